@@ -1,0 +1,3 @@
+from crac.cli.main import main
+
+main()

@@ -1,0 +1,39 @@
+"""The `crac` command. Command modules import what is heavy only when they run."""
+
+import logging
+import sys
+
+import typer
+
+from crac.cli.console import err
+from crac.errors import CracError
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+
+
+@app.callback()
+def _describe() -> None:
+    """Multilingual coreference resolution for CorefUD and for plain text."""
+
+
+# commands
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        err.print(prefix + record.getMessage())
+
+
+def main() -> None:
+    logger = logging.getLogger("crac")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(_Messages())
+    logger.propagate = False
+    try:
+        app()
+    except (CracError, OSError) as error:
+        err.print("error: " + " ".join(str(error).splitlines()))
+        sys.exit(1)

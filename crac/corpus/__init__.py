@@ -1,0 +1,1 @@
+"""Documents, file formats and treebanks. Never imports torch."""

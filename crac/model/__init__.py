@@ -1,0 +1,1 @@
+"""The encoder, the heads, and their stored form."""

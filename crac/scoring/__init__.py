@@ -1,0 +1,1 @@
+"""Coreference metrics. Never imports torch."""
