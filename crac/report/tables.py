@@ -1,0 +1,131 @@
+"""Tables for the terminal, Markdown and CSV, in which text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import rich.box
+import rich.table
+from rich.text import Text
+
+from crac.scoring.scorer import Scores, mean_conll
+
+Cell = str | int | float | None
+"""A float is shown with two decimals, and None as an empty cell."""
+
+OFFICIAL_FILES_NOTE = (
+    "Scores compare with published ones only on the official CorefUD files, not on rebuilds."
+)
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+# An underscore between letters, as in de_potsdamcc, is not markup.
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^#")
+_NUMERIC = re.compile(r"[-+]?\d[-+\d.,%±()\[\]– ]*|[\[(][-+\d., ]+[\])]|")
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    notes: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if any(len(row) != len(self.columns) for row in self.rows):
+            raise ValueError(f"every row of {self.title!r} needs {len(self.columns)} cells")
+
+    def texts(self) -> list[list[str]]:
+        """The cells as people read them."""
+        return [[_format(cell) for cell in row] for row in self.rows]
+
+    def numeric(self) -> list[bool]:
+        """For each column, whether it holds only numbers and so aligns right."""
+        texts = self.texts()
+        return [all(_NUMERIC.fullmatch(row[i]) for row in texts) for i in range(len(self.columns))]
+
+    def to_rich(self) -> rich.table.Table:
+        table = rich.table.Table(
+            title=Text(printable(self.title), "bold"),
+            caption=Text("\n".join(map(printable, self.notes)), "dim") if self.notes else None,
+            title_justify="left",
+            caption_justify="left",
+            box=rich.box.SIMPLE_HEAD,
+            show_edge=False,
+            pad_edge=False,
+            collapse_padding=True,
+        )
+        texts = self.texts()
+        for i, (column, numeric) in enumerate(zip(self.columns, self.numeric(), strict=True)):
+            # A narrow terminal wraps the headings and never cuts a number.
+            pieces = [*column.split(), *(row[i] for row in texts if numeric or i == 0)]
+            table.add_column(
+                Text(printable(column)),
+                justify="right" if numeric else "left",
+                overflow="fold",
+                width=max(map(len, pieces), default=0) if numeric else None,
+            )
+        for row in texts:
+            table.add_row(*map(Text, row))
+        return table
+
+    def to_markdown(self) -> str:
+        rows = [
+            [_markdown(column) for column in self.columns],
+            ["---:" if numeric else "---" for numeric in self.numeric()],
+            *([_markdown(cell) for cell in row] for row in self.texts()),
+        ]
+        title = [f"**{_markdown(self.title)}**"] if self.title else []
+        grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        return "\n\n".join([*title, grid, *map(_markdown, self.notes)]) + "\n"
+
+    def to_csv(self) -> str:
+        """The headings and rows alone, with numbers unrounded."""
+        buffer = io.StringIO()
+        rows = [self.columns, *self.rows]
+        csv.writer(buffer, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+        return buffer.getvalue()
+
+
+def scores_as_table(scores: Mapping[str, Scores], notes: Sequence[str] = ()) -> Table:
+    """A row per treebank, and the mean where there are several."""
+    values = [
+        [s.mentions.f1, s.muc.f1, s.bcub.f1, s.ceafe.f1, s.lea.f1, s.conll] for s in scores.values()
+    ]
+    rows: list[list[Cell]] = [[name, *row] for name, row in zip(scores, values, strict=True)]
+    if len(rows) > 1:
+        means = [sum(column) / len(column) for column in zip(*values, strict=True)]
+        rows.append([f"mean of {len(rows)}", *means[:-1], mean_conll(scores.values())])
+    columns = ["Treebank", "Mentions", "MUC", "B³", "CEAF-e", "LEA", "CoNLL"]
+    return Table("F1 in percent", columns, rows, [*notes, OFFICIAL_FILES_NOTE])
+
+
+def score_table(scores: Mapping[str, Scores], notes: Sequence[str] = ()) -> rich.table.Table:
+    return scores_as_table(scores, notes).to_rich()
+
+
+def printable(text: str) -> str:
+    """Replace control characters, which would break a row or drive the terminal, by spaces."""
+    return _CONTROL.sub(" ", text)
+
+
+def _format(cell: Cell) -> str:
+    if cell is None:
+        return ""
+    if isinstance(cell, str):
+        return printable(cell)
+    return f"{cell:,}" if isinstance(cell, int) else f"{cell:.2f}"
+
+
+def _markdown(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", printable(text))
+
+
+def _inert(cell: Cell) -> Cell:
+    """Quote text that a spreadsheet would run as a formula."""
+    if not isinstance(cell, str):
+        return cell
+    text = printable(cell)
+    is_number = re.fullmatch(r"[-+]\d+(\.\d+)?", text)
+    return "'" + text if text.lstrip().startswith(tuple("=+-@")) and not is_number else text

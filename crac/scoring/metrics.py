@@ -1,0 +1,75 @@
+"""The metrics, each from the sizes of the entities and of their intersections.
+
+K is a key entity and R a response entity. Precision is recall with the two sides swapped.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+from crac.scoring.alignment import Alignment
+from crac.scoring.assignment import Pair, best_pairs
+
+Fraction = tuple[float, float]
+"""A numerator and a denominator, which are summed over documents before they are divided."""
+
+
+@dataclass(frozen=True, slots=True)
+class Overlap:
+    key_sizes: dict[int, int]
+    response_sizes: dict[int, int]
+    shared: dict[Pair, int]
+    """|K ∩ R| where it is not 0."""
+
+    @classmethod
+    def of(cls, alignment: Alignment) -> Self:
+        key = [mention.entity for mention in alignment.key]
+        response = [mention.entity for mention in alignment.response]
+        shared = Counter((key[k], response[r]) for k, r in alignment.pairs.items())
+        return cls(Counter(key), Counter(response), shared)
+
+    def swapped(self) -> "Overlap":
+        shared = {(r, k): n for (k, r), n in self.shared.items()}
+        return Overlap(self.response_sizes, self.key_sizes, shared)
+
+    def entity_pairs(self) -> dict[Pair, float]:
+        """The best one-to-one pairing of entities, with each pair's 2|K ∩ R| / (|K| + |R|)."""
+        similarity = {
+            (k, r): 2 * n / (self.key_sizes[k] + self.response_sizes[r])
+            for (k, r), n in self.shared.items()
+        }
+        return {pair: similarity[pair] for pair in best_pairs(similarity)}
+
+
+def muc_recall(overlap: Overlap) -> Fraction:
+    """Σ (|K ∩ R| - 1) / Σ (|K| - 1). Vilain et al. (1995)."""
+    found = sum(overlap.shared.values()) - len(overlap.shared)
+    return found, sum(overlap.key_sizes.values()) - len(overlap.key_sizes)
+
+
+def bcub_recall(overlap: Overlap) -> Fraction:
+    """Σ (|K ∩ R|² / |K|) / Σ |K|. Bagga and Baldwin (1998)."""
+    found = sum(n * n / overlap.key_sizes[k] for (k, _), n in overlap.shared.items())
+    return found, sum(overlap.key_sizes.values())
+
+
+def lea_recall(overlap: Overlap) -> Fraction:
+    """Σ |K| · links(K ∩ R) / links(K), over Σ |K|. Moosavi and Strube (2016).
+
+    A singleton has one link, to itself, which only another singleton resolves.
+    """
+    found = 0.0
+    for (k, r), n in overlap.shared.items():
+        size = overlap.key_sizes[k]
+        found += n * (n - 1) / (size - 1) if size > 1 else overlap.response_sizes[r] == 1
+    return found, sum(overlap.key_sizes.values())
+
+
+def mention_recall(overlap: Overlap) -> Fraction:
+    return sum(overlap.shared.values()), sum(overlap.key_sizes.values())
+
+
+def ceafe(overlap: Overlap) -> tuple[Fraction, Fraction]:
+    """Recall and precision: the best pairing's similarity per entity. Luo (2005)."""
+    similarity = sum(overlap.entity_pairs().values())
+    return (similarity, len(overlap.key_sizes)), (similarity, len(overlap.response_sizes))
