@@ -1,0 +1,75 @@
+"""Where input comes from: a file on disk, a member of a zip, or bytes in memory."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from typing import Self
+
+from crac.errors import InputError
+
+# RuntimeError is what zipfile raises for a password or an unknown compression method.
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    path: Path
+    """The file on disk, or only a name where `data` is given."""
+    members: tuple[str, ...] = ()
+    """The way down through zips, outermost first; empty for a plain file."""
+    data: bytes | None = field(default=None, repr=False)
+
+    @classmethod
+    def from_path(cls, path: str | Path) -> Self:
+        return cls(Path(path))
+
+    @classmethod
+    def from_bytes(cls, name: str, data: bytes) -> Self:
+        return cls(Path(name), data=data)
+
+    @property
+    def name(self) -> str:
+        return (
+            PurePosixPath(self.members[-1].replace("\\", "/")).name
+            if self.members
+            else (self.path.name)
+        )
+
+    def __str__(self) -> str:
+        return "/".join((str(self.path), *self.members))
+
+    def member(self, name: str) -> Self:
+        return replace(self, members=(*self.members, name))
+
+    def read_bytes(self) -> bytes:
+        if self.members:
+            with replace(self, members=self.members[:-1]).open_zip() as archive:
+                return archive.read(self.members[-1])
+        if self.data is not None:
+            return self.data
+        try:
+            return self.path.read_bytes()
+        except OSError as error:
+            raise InputError(self, None, error.strerror or str(error)) from None
+
+    def read_text(self) -> str:
+        """The UTF-8 text without its BOM; line ends are left as they are."""
+        try:
+            return self.read_bytes().decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            cause = f"byte 0x{error.object[error.start]:02x} is not UTF-8; save the file as UTF-8"
+            raise InputError(self, line, cause) from None
+
+    @contextmanager
+    def open_zip(self) -> Iterator[zipfile.ZipFile]:
+        on_disk = not self.members and self.data is None
+        try:
+            with zipfile.ZipFile(self.path if on_disk else io.BytesIO(self.read_bytes())) as zipped:
+                yield zipped
+        except _ZIP_ERRORS as error:
+            raise InputError(self, None, f"damaged or unreadable zip ({error})") from None
