@@ -4,6 +4,7 @@ Rows start `document part number word` (OntoNotes, LitBank, TüBa-D/Z, DROC) or 
 (SemEval-2010). The tags and trees in between are not Universal Dependencies and are not read.
 """
 
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -12,6 +13,8 @@ from dataclasses import dataclass, field
 from crac.corpus.document import Document, Entity, Mention, Sentence, Word
 from crac.corpus.source import Source
 from crac.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 _BEGIN = re.compile(r"#\s*begin document\b(.*)", re.IGNORECASE)
 _END = re.compile(r"#\s*end document\b", re.IGNORECASE)
@@ -50,8 +53,8 @@ class _Part:
 def read_conll2012(source: Source, *, entities: bool = True) -> list[Document]:
     """Each part is a document: `name` for part 0, then `name_part1` and so on."""
     documents = []
-    for part in _parts(source.read_text().split("\n"), source.name):
-        word_column = _word_column(part, source.name)
+    for part in _parts(source.read_text().split("\n"), str(source)):
+        word_column = _word_column(part, str(source))
         words: list[Word] = []
         sentences = []
         speakers = _speakers(part) if word_column == 3 else [None] * len(part.sentences)
@@ -59,8 +62,8 @@ def read_conll2012(source: Source, *, entities: bool = True) -> list[Document]:
             end = len(words) + len(rows)
             sentences.append(Sentence(len(words), end, speaker=speaker, line=rows[0].line))
             words += (Word(row.cells[word_column], str(n)) for n, row in enumerate(rows, 1))
-        cells = _coreference_cells(part, word_column, source.name)
-        found = _entities(cells, source.name) if entities else ()
+        cells = _coreference_cells(part, word_column, str(source))
+        found = _entities(cells, str(source)) if entities else ()
         documents.append(Document(part.id, tuple(words), tuple(sentences), found))
     return documents
 
@@ -68,7 +71,7 @@ def read_conll2012(source: Source, *, entities: bool = True) -> list[Document]:
 def write_conll2012(source: Source, documents: Iterable[Document]) -> str:
     """The text of `source` with the documents' entities in its coreference column."""
     lines = source.read_text().split("\n")
-    for part, document in zip(list(_parts(lines, source.name)), documents, strict=True):
+    for part, document in zip(list(_parts(lines, str(source))), documents, strict=True):
         rows = part.rows
         old_cells = (row.cells[row.coreference_column] for row in rows)
         blank = next((cell for cell in old_cells if cell in _BLANKS), "-")
@@ -96,6 +99,17 @@ def format_conll2012(documents: Iterable[Document]) -> str:
             lines.append("")
         lines.append("#end document")
     return "".join(line + "\n" for line in lines)
+
+
+def has_other_columns(source: Source) -> bool:
+    """Whether the file has tags, trees or anything else that a document does not take from it."""
+    for part in _parts(source.read_text().split("\n"), str(source)):
+        first = _word_column(part, str(source)) + 1
+        for rows, speaker in zip(part.sentences, _speakers(part), strict=True):
+            cells = {cell for row in rows for cell in row.cells[first : row.coreference_column]}
+            if cells - {*_BLANKS, speaker}:
+                return True
+    return False
 
 
 def _parts(lines: list[str], name: str) -> Iterator[_Part]:
@@ -193,19 +207,21 @@ def _coreference_cells(part: _Part, word_column: int, name: str) -> list[tuple[i
 def _entities(cells: list[tuple[int, str]], name: str) -> tuple[Entity, ...]:
     spans: dict[str, set[tuple[int, int]]] = {}
     opened: dict[str, list[int]] = defaultdict(list)
+    unmatched = []
     for index, (line, cell) in enumerate(cells):
         for opens, opened_id, closes, closed_id in _BRACKET.findall(cell):
             id = opened_id or closed_id
             spans.setdefault(id, set())
             if opens:
                 opened[id].append(index)
-            if closes or closed_id:
-                if not opened[id]:
-                    raise InputError(name, line, f"a mention of entity {id} ends but never began")
+            if (closes or closed_id) and opened[id]:
                 spans[id].add((opened[id].pop(), index + 1))
-    for id, starts in opened.items():
-        if starts:
-            raise InputError(name, cells[starts[0]][0], f"a mention of entity {id} never ends")
+            elif closed_id:
+                unmatched.append(line)
+    unmatched += (cells[start][0] for starts in opened.values() for start in starts)
+    if unmatched:  # published corpora have a few
+        message = "%s:%d: ignoring %d coreference bracket(s) without a partner, the first here"
+        logger.warning(message, name, min(unmatched), len(unmatched))
     return tuple(
         Entity(
             tuple(
@@ -214,6 +230,7 @@ def _entities(cells: list[tuple[int, str]], name: str) -> tuple[Entity, ...]:
             )
         )
         for entity in spans.values()
+        if entity
     )
 
 
@@ -235,11 +252,8 @@ def _with_coreference(line: str, row: _Row, cell: str, blank: str) -> str:
     old = row.cells[row.coreference_column]
     if old:
         start = line.rindex(old)
-        return (
-            line[:start]
-            + (cell or blank or ("-" if "\t" not in line else ""))
-            + line[start + len(old) :]
-        )
+        filler = blank if "\t" in line else blank or "-"
+        return line[:start] + (cell or filler) + line[start + len(old) :]
     body = line.rstrip("\r")
     return body + cell + line[len(body) :]
 

@@ -10,7 +10,7 @@ from crac.corpus.document import Document
 from crac.corpus.jsonl import format_jsonl, read_jsonl, write_jsonl
 from crac.corpus.source import Source
 from crac.corpus.text import format_text, from_text
-from crac.errors import InputError
+from crac.errors import CracError, InputError
 
 FORMAT_SUFFIXES = {
     "conllu": (".conllu",),
@@ -25,7 +25,9 @@ ANNOTATED_SUFFIXES = tuple(suffix for suffix in SUFFIXES if suffix not in FORMAT
 
 _OPENINGS = {
     "conll2012": re.compile(r"\s*# ?begin document\b"),
-    "conllu": re.compile(r"\s*+(?:#.*\n)*+[01][-.0-9]*(?:\t[^\t\n]+){9}\n?"),
+    "conllu": re.compile(
+        r"\s*+(?:# (?:newdoc|sent_id|global\.)|(?:#.*\n)*+[01][-.0-9]*(?:\t[^\t\n]+){9})"
+    ),
     "jsonl": re.compile(r'\s*\{\s*"[^"\n]*"\s*:'),
 }
 
@@ -53,23 +55,24 @@ def read_documents(
             return read_jsonl(source, language=language, entities=entities)
         case "text":
             id = PurePath(source.name).stem
-            return [from_text(source.read_text(), language=language, id=id, source=source.name)]
-    raise ValueError(f"unknown format {format!r}")
+            return [from_text(source.read_text(), language=language, id=id, source=source)]
+    raise CracError(f"unknown format {format!r}: use one of {', '.join(FORMAT_SUFFIXES)}")
 
 
-def implied_format(source: Source, default: str | None = None) -> str:
-    """The format of a file's suffix. Columns or JSON are not taken for prose unasked."""
-    format = format_of(source.name) or default
-    if format is None:
-        cause = f"unknown format: name it with --from, or use a suffix of {', '.join(SUFFIXES)}"
-        raise InputError(source.name, None, cause)
-    if format == "text":
-        text = source.read_text()
-        for other, opening in _OPENINGS.items():
-            if opening.match(text):
-                cause = f"this looks like {other}, not text: say --from {other} or --from text"
-                raise InputError(source.name, 1, cause)
-    return format
+def implied_format(source: Source) -> str:
+    """The format of a file's suffix; without a suffix, as in a pipe, that of its first lines."""
+    format = format_of(source.name)
+    if format is None and PurePath(source.name).suffix:
+        cause = f"unknown suffix: use one of {', '.join(SUFFIXES)}, or name the format with --from"
+        raise InputError(source, None, cause)
+    if format is not None and format != "text":
+        return format
+    text = source.read_text()
+    shown = next((other for other, opening in _OPENINGS.items() if opening.match(text)), "text")
+    if format and shown != format:
+        cause = f"this looks like {shown}, not text: say --from {shown} or --from text"
+        raise InputError(source, 1, cause)
+    return shown
 
 
 def format_documents(documents: Sequence[Document], format: str) -> str:

@@ -36,9 +36,9 @@ def read_jsonl(
             if entities:
                 document = document.with_entities(_entities(record, len(document.words)))
         except _BadRecord as error:
-            raise InputError(source.name, line, str(error)) from None
+            raise InputError(source, line, str(error)) from None
         except InputError as error:
-            raise InputError(source.name, line, error.cause) from None
+            raise InputError(source, line, error.cause) from None
         documents.append(document)
     return documents
 
@@ -70,6 +70,12 @@ def format_jsonl(documents: Iterable[Document]) -> str:
     return "".join(lines)
 
 
+def other_keys(source: Source) -> set[str]:
+    """The keys that a document does not take from the file."""
+    keys = {key for _, record in _records(source) for key in record}
+    return keys - {*_READ_KEYS, "cluster_offsets"}
+
+
 def _records(source: Source) -> Iterator[tuple[int, Record]]:
     for number, line in enumerate(source.read_text().split("\n"), 1):
         if not line.strip():
@@ -81,10 +87,10 @@ def _records(source: Source) -> Iterator[tuple[int, Record]]:
             if isinstance(error, json.JSONDecodeError):
                 detail = f"{error.msg.removesuffix(' at')} at column {error.colno}"
             cause = f"not valid JSON ({detail}); each line must hold one whole object"
-            raise InputError(source.name, number, cause) from None
+            raise InputError(source, number, cause) from None
         if not isinstance(record, dict):
             cause = f"expected one JSON object on each line, found {_shown(record)}"
-            raise InputError(source.name, number, cause)
+            raise InputError(source, number, cause)
         yield number, record
 
 
