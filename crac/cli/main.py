@@ -6,6 +6,9 @@ import sys
 import typer
 
 from crac.cli.console import err
+from crac.cli.download import download
+from crac.cli.submit import submit
+from crac.cli.validate import validate
 from crac.errors import CracError
 
 app = typer.Typer(
@@ -19,6 +22,9 @@ def _describe() -> None:
 
 
 # commands
+app.command()(submit)
+app.command()(validate)
+app.command()(download)
 
 
 class _Messages(logging.Handler):

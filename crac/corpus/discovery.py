@@ -32,19 +32,18 @@ def find_files(path: str | Path, suffixes: Sequence[str] = (".conllu",)) -> list
     Zips inside a folder or zip are opened only if it has no such files of its own, so that a
     release beside its unpacked copy, or a submission beside its input, is not read twice.
     """
-    path, wanted = Path(path), tuple(suffix.lower() for suffix in suffixes)
+    path = Path(path)
     if not path.exists():
         raise InputError(path, None, "no such file or folder")
     if path.is_dir():
-        sources = _choose([Source.from_path(file) for file in _walk(path)], wanted)
-    elif path.suffix.lower() == ".zip":
-        sources = _choose(_members(Source.from_path(path)), wanted)
-    else:
-        sources = [Source.from_path(path)]
-    if not sources:
-        raise InputError(path, None, f"holds no {' or '.join(suffixes)} files")
-    sources.sort(key=lambda source: (source.name, str(source)))
-    return _without_copies(DataFile(source, *parse_name(source.name)) for source in sources)
+        return _describe(path, [Source.from_path(file) for file in _walk(path)], suffixes)
+    if path.suffix.lower() == ".zip":
+        return find_in_zip(Source.from_path(path), suffixes)
+    return [DataFile(Source.from_path(path), *parse_name(path.name))]
+
+
+def find_in_zip(archive: Source, suffixes: Sequence[str] = (".conllu",)) -> list[DataFile]:
+    return _describe(archive, _members(archive), suffixes)
 
 
 def select_split(files: Sequence[DataFile], split: str) -> list[DataFile]:
@@ -55,6 +54,14 @@ def select_split(files: Sequence[DataFile], split: str) -> list[DataFile]:
         for file in files
         if file.split == split or (file.split == f"mini{split}" and file.treebank not in covered)
     ]
+
+
+def _describe(place: object, contents: list[Source], suffixes: Sequence[str]) -> list[DataFile]:
+    sources = _choose(contents, tuple(suffix.lower() for suffix in suffixes))
+    if not sources:
+        raise InputError(place, None, f"holds no {' or '.join(suffixes)} files")
+    sources.sort(key=lambda source: (source.name, str(source)))
+    return _without_copies(DataFile(source, *parse_name(source.name)) for source in sources)
 
 
 def _is_hidden(name: str) -> bool:

@@ -1,0 +1,58 @@
+"""`crac submit`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from crac.cli import console
+from crac.resources import EXAMPLES
+
+
+def submit(
+    data: Annotated[
+        Path | None,
+        typer.Argument(help="A CorefUD zip, folder or file. Default: the bundled examples."),
+    ] = None,
+    split: Annotated[str, typer.Option(help="The split to resolve.")] = "test",
+    model: Annotated[
+        str | None, typer.Option(help="A model or run folder. Default: the bundled model.")
+    ] = None,
+    recipe: Annotated[
+        str | None, typer.Option(help="Train with this recipe first, into OUT/model.")
+    ] = None,
+    overrides: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Change the recipe; may be repeated."),
+    ] = None,
+    out: Annotated[Path, typer.Option(help="Folder for submission.zip.")] = Path("runs/submission"),
+    device: Annotated[str | None, typer.Option(help="Where to predict: cpu, cuda, ...")] = None,
+    singletons: Annotated[bool, typer.Option(help="Write entities of one mention.")] = True,
+) -> None:
+    """Resolve every treebank in DATA and write a validated zip; score it if DATA has gold."""
+    from crac.report.tables import scores_as_table
+    from crac.workflows import submission
+
+    result = submission.submit(
+        data or EXAMPLES,
+        out,
+        split=split,
+        model=model,
+        recipe=recipe,
+        overrides=overrides or (),
+        device=device,
+        singletons=singletons,
+    )
+    if result.scores:
+        table = replace(scores_as_table(result.scores), title="F1 in percent, by head match")
+        if data is None:
+            table = replace(
+                table, notes=["The examples are short and model-labelled: no benchmark."]
+            )
+        console.out.print(table.to_rich())
+    if result.exact_scores:
+        note = "Apart from the mean, because these files' gold heads are placeholders."
+        table = scores_as_table(result.exact_scores, [note])
+        console.out.print(replace(table, title="F1 in percent, by exact match").to_rich())
+    typer.echo(f"Wrote {result.path} with {len(result.routes)} file(s).")

@@ -1,0 +1,139 @@
+"""From CorefUD data to a validated `submission.zip`, scored where the data has gold."""
+
+import logging
+import os
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from crac.corpus.conllu import read_conllu, write_conllu
+from crac.corpus.discovery import find_files, select_split
+from crac.corpus.document import Document
+from crac.corpus.heads import has_placeholder_heads
+from crac.corpus.source import Source
+from crac.corpus.validation import validate, warn_of_absent, warn_of_inherited
+from crac.errors import CracError, InputError
+from crac.files import atomic_path
+from crac.progress import progress
+from crac.scoring.scorer import Scores, score_documents
+
+if TYPE_CHECKING:
+    from crac.inference.predictor import Predictor
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    path: Path
+    routes: dict[str, str] = field(default_factory=dict)
+    """For each treebank, which model resolved it."""
+    scores: dict[str, Scores] = field(default_factory=dict)
+    """By head match, for the treebanks that have gold annotation."""
+    exact_scores: dict[str, Scores] = field(default_factory=dict)
+    """By exact match instead, for those whose gold heads are placeholders."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Input:
+    treebank: str
+    source: Source
+    documents: list[Document]
+
+
+def submit(
+    data: Path,
+    out: Path,
+    *,
+    split: str = "test",
+    model: str | Path | None = None,
+    recipe: str | None = None,
+    overrides: Sequence[str] = (),
+    device: str | None = None,
+    singletons: bool = True,
+) -> Submission:
+    """Write `out/submission.zip`. With a recipe, first train `out/model` on the same data.
+
+    Every input is read before anything slow starts, and the zip appears whole or not at all.
+    """
+    if model and recipe:
+        raise CracError("give --model or --recipe, not both")
+    if overrides and not recipe:
+        raise CracError("--set changes a recipe, so it needs --recipe")
+    submission = Submission(out / "submission.zip")
+    _check_target(submission.path, data)
+    inputs = _read_inputs(data, split)
+    warn_of_absent(item.treebank for item in inputs)
+    if recipe:
+        model = _train(recipe, overrides, data, out / "model")
+
+    from crac.inference.predictor import Predictor  # loads torch, which takes seconds
+
+    predictor = Predictor.load(model, device=device)
+    responses = [_resolve(item, predictor, submission, singletons=singletons) for item in inputs]
+    with atomic_path(submission.path) as draft, zipfile.ZipFile(draft, "w") as archive:
+        for response in responses:
+            entry = zipfile.ZipInfo(response.name)  # undated: the same files give the same zip
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, response.read_bytes(), zipfile.ZIP_DEFLATED)
+    return submission
+
+
+def _check_target(target: Path, data: Path) -> None:
+    if target.resolve() == data.resolve():
+        raise InputError(data, None, "would be overwritten; choose another --out")
+    if target.is_dir():
+        raise InputError(target, None, "is a folder; choose another --out")
+    folder = next(parent for parent in target.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(folder, None, "is not a folder that can be written to")
+
+
+def _read_inputs(data: Path, split: str) -> list[_Input]:
+    files = find_files(data)
+    chosen = select_split(files, split)
+    if not chosen:
+        cause = f"has no file named <treebank>-corefud-{split}.conllu"
+        if splits := sorted({file.split for file in files if file.split}):
+            cause += f"; give --split {' or '.join(splits)}"
+        raise InputError(data, None, cause)
+    if unnamed := [file.source.name for file in files if file.treebank is None]:
+        logger.warning("skipping files without an official name: %s", ", ".join(unnamed))
+    return [_Input(f.treebank, f.source, read_conllu(f.source)) for f in chosen if f.treebank]
+
+
+def _train(recipe: str, overrides: Sequence[str], data: Path, out: Path) -> Path:
+    from crac.training.pipeline import train
+    from crac.training.recipe import load_recipe
+
+    train(load_recipe(recipe, overrides), data, out)
+    return out
+
+
+def _resolve(
+    item: _Input, predictor: "Predictor", submission: Submission, *, singletons: bool
+) -> Source:
+    """Predict and validate one file, and note its model and scores in `submission`."""
+    route = predictor.route(treebank=item.treebank)
+    submission.routes[item.treebank] = route.describe()
+    logger.info("%s: %s", item.treebank, route.describe())
+    blind = [document.with_entities(()) for document in item.documents]
+    with progress(item.treebank, sum(len(document.words) for document in blind)) as advance:
+        predicted = list(predictor.predict(blind, route, singletons=singletons, on_words=advance))
+    response = Source.from_bytes(item.source.name, write_conllu(item.source, predicted).encode())
+
+    problems = validate(response, made_from=item.source)
+    if ours := [problem for problem in problems if not problem.inherited]:
+        raise CracError(f"no submission was written, as the output is invalid: {ours[0]}")
+    warn_of_inherited(problems)
+
+    if any(document.entities for document in item.documents):
+        written = read_conllu(response)  # score what the organisers would read
+        if has_placeholder_heads(item.documents):
+            exact = score_documents(item.documents, written, match="exact")
+            submission.exact_scores[item.treebank] = exact
+        else:
+            submission.scores[item.treebank] = score_documents(item.documents, written)
+    return response
