@@ -1,3 +1,39 @@
-"""Multilingual coreference resolution."""
+"""Multilingual coreference resolution.
+
+resolver = crac.load()
+document = resolver.predict("Anna kam. Sie lachte.", language="de")
+"""
+
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from crac.errors import CracError
+
+if TYPE_CHECKING:
+    from crac.inference.resolver import Resolver
+    from crac.inference.results import Document, Entity, Mention
 
 __version__ = "0.1.0"
+__all__ = ["CracError", "Document", "Entity", "Mention", "Resolver", "load"]
+
+_LAZY = {"Resolver": "resolver", "Document": "results", "Entity": "results", "Mention": "results"}
+
+
+def load(
+    source: str | Path | None = None,
+    *,
+    device: str | None = None,
+    precision: str = "auto",
+) -> "Resolver":
+    """Load the bundled model, or the one in a folder or under a hub id."""
+    from crac.inference.predictor import Predictor
+    from crac.inference.resolver import Resolver
+
+    return Resolver(Predictor.load(source, device=device, precision=precision))
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'crac' has no attribute {name!r}")
+    return getattr(import_module(f"crac.inference.{_LAZY[name]}"), name)

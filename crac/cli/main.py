@@ -6,7 +6,9 @@ import sys
 import typer
 
 from crac.cli.console import err
+from crac.cli.convert import convert
 from crac.cli.download import download
+from crac.cli.predict import predict
 from crac.cli.submit import submit
 from crac.cli.validate import validate
 from crac.errors import CracError
@@ -22,6 +24,8 @@ def _describe() -> None:
 
 
 # commands
+app.command()(predict)
+app.command()(convert)
 app.command()(submit)
 app.command()(validate)
 app.command()(download)

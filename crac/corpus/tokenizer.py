@@ -18,7 +18,7 @@ Offsets = tuple[int, int]
 LANGUAGES = ("ca", "cs", "de", "en", "es", "fr", "hu", "lt", "no", "pl", "ru", "tr")
 """The languages with rules of their own; any other gets neutral ones."""
 
-_SPACY_CODES = {code: code for code in LANGUAGES} | {"no": "nb", "nb": "nb", "nn": "nb"}
+_SPACY_CODES = {code: code for code in LANGUAGES} | {"no": "nb"}
 _NEUTRAL = "xx"
 _ABBREVIATIONS = ("Dr.", "Mr.", "Mrs.", "Ms.", "Prof.", "St.", "dr.", "prof.", "e.g.", "i.e.")
 _MAX_VOCABULARY = 300_000
@@ -36,9 +36,15 @@ _lock = threading.Lock()
 _pipelines: dict[str, Any] = {}
 
 
+def base_language(language: str | None) -> str | None:
+    """The code that CorefUD uses: `de` for `de-AT`, and `no` for `nb` and `nn`."""
+    code = re.split("[-_]", (language or "").lower())[0]
+    return "no" if code in ("nb", "nn") else code or None
+
+
 def split_sentences(text: str, language: str | None = None) -> Iterator[list[Offsets]]:
     """Yield the character offsets of each sentence's words. `text` has no lone surrogates."""
-    code = _SPACY_CODES.get(re.split("[-_]", (language or "").lower())[0], _NEUTRAL)
+    code = _SPACY_CODES.get(base_language(language) or "", _NEUTRAL)
     for copy, origins in _paragraphs(text):
         sentence: list[Offsets] = []
         tokens, starts = _tokenize(copy, code)

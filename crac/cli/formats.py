@@ -1,0 +1,32 @@
+"""The arguments that `predict` and `convert` share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    conllu = "conllu"
+    conll2012 = "conll2012"
+    jsonl = "jsonl"
+    text = "text"
+
+
+InputPath = Annotated[
+    Path, typer.Argument(metavar="INPUT", help="A file, a folder, a zip, or - for standard input.")
+]
+Output = Annotated[
+    Path,
+    typer.Option("--output", "-o", help="A file, a folder, a zip, or - for standard output."),
+]
+From = Annotated[
+    Format | None, typer.Option("--from", help="The input's format, if not that of its suffix.")
+]
+To = Annotated[
+    Format | None, typer.Option("--to", help="The output's format, if not that of its suffix.")
+]
+Language = Annotated[
+    str | None, typer.Option("--language", metavar="CODE", help="The language, such as de.")
+]

@@ -1,0 +1,72 @@
+"""Predicting for the files that a command was given."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, islice
+from typing import TYPE_CHECKING
+
+from crac.corpus.document import Document
+from crac.corpus.inputs import Input
+from crac.corpus.outputs import Plan, render
+from crac.corpus.text import format_text
+from crac.errors import InputError
+from crac.inference.rewriting import replace_pronouns
+
+if TYPE_CHECKING:
+    from crac.inference.predictor import Predictor
+
+logger = logging.getLogger(__name__)
+
+
+def check_mentions(inputs: Sequence[Input]) -> None:
+    for input in inputs:
+        if not any(document.entities for document in input.documents):
+            raise InputError(input.source, None, "has no mentions for --given-mentions to cluster")
+
+
+def predict_inputs(
+    predictor: "Predictor",
+    inputs: Sequence[Input],
+    *,
+    singletons: bool,
+    given_mentions: bool,
+    on_words: Callable[[int], None],
+) -> Iterator[list[Document]]:
+    """Yield each input's documents. Neighbouring files of one treebank share their batches."""
+    groups = [list(group) for _, group in groupby(inputs, lambda i: (i.treebank, i.language))]
+    routes = [
+        predictor.route(
+            treebank=first.treebank, language=None if first.treebank else first.language
+        )
+        for first, *_ in groups
+    ]
+    for group, route in zip(groups, routes, strict=True):
+        others = f" and {len(group) - 1} more" if len(group) > 1 else ""
+        logger.info("%s%s: %s", group[0].place, others, route.describe())
+        predicted = predictor.predict(
+            (document for input in group for document in input.documents),
+            route,
+            singletons=singletons,
+            given_mentions=given_mentions,
+            on_words=on_words,
+        )
+        for input in group:
+            yield list(islice(predicted, len(input.documents)))
+
+
+def render_predictions(
+    inputs: Sequence[Input],
+    results: Iterable[list[Document]],
+    plan: Plan,
+    pronouns: frozenset[str],
+) -> Iterator[str]:
+    """Each input's output. Plain text shows the result by having its pronouns replaced."""
+    for input, documents, format in zip(inputs, results, plan.formats, strict=True):
+        if format == "text":
+            yield format_text(
+                replace(d, text=replace_pronouns(d, language=input.language, pronouns=pronouns))
+                for d in documents
+            )
+        else:
+            yield render(input, documents, format)
