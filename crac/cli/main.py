@@ -5,10 +5,14 @@ import sys
 
 import typer
 
+from crac.cli.compare import compare
 from crac.cli.console import err
 from crac.cli.convert import convert
 from crac.cli.download import download
 from crac.cli.predict import predict
+from crac.cli.report import report
+from crac.cli.score import score
+from crac.cli.stats import stats
 from crac.cli.submit import submit
 from crac.cli.validate import validate
 from crac.errors import CracError
@@ -27,6 +31,10 @@ def _describe() -> None:
 app.command()(predict)
 app.command()(convert)
 app.command()(submit)
+app.command()(score)
+app.command()(compare)
+app.command()(report)
+app.command()(stats)
 app.command()(validate)
 app.command()(download)
 

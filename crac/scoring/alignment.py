@@ -1,7 +1,7 @@
 """Pairing key and response mentions one to one, by the rules of the CorefUD scorer 1.2."""
 
 from bisect import bisect_right
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
@@ -32,6 +32,25 @@ class Alignment:
     response: list[ScoredMention]
     pairs: dict[int, int]
     """From an index into `key` to one into `response`."""
+    key_copies: dict[int, int]
+    """A mention in several entities is aligned in the last. These map its other copies to that."""
+    response_copies: dict[int, int]
+
+    def key_to_response(self) -> dict[int, int]:
+        """`pairs`, with the copies in the key."""
+        return _with_copies(self.pairs, self.key_copies)
+
+    def response_to_key(self) -> dict[int, int]:
+        return _with_copies({r: k for k, r in self.pairs.items()}, self.response_copies)
+
+    def unpaired(self) -> tuple[list[int], list[int]]:
+        """The indices that are neither aligned nor copies, in the key and in the response."""
+        keys = {*self.pairs, *self.key_copies}
+        responses = {*self.pairs.values(), *self.response_copies}
+        return (
+            [k for k in range(len(self.key)) if k not in keys],
+            [r for r in range(len(self.response)) if r not in responses],
+        )
 
 
 def align(key: Document, response: Document, *, match: str, singletons: bool) -> Alignment:
@@ -45,13 +64,14 @@ def align(key: Document, response: Document, *, match: str, singletons: bool) ->
     response_positions = key_positions
     if key.words is not response.words:
         key_positions, response_positions = node_positions(key), node_positions(response)
+    in_key = _scored_mentions(key, key_positions, match, singletons)
+    in_response = _scored_mentions(response, response_positions, match, singletons)
     alignment = Alignment(
-        _scored_mentions(key, key_positions, match, singletons),
-        _scored_mentions(response, response_positions, match, singletons),
-        {},
+        in_key, in_response, {}, _copies(in_key, match), _copies(in_response, match)
     )
-    key_zeros = _zeros_by_sentence(key, alignment.key, key_positions)
-    response_zeros = _zeros_by_sentence(response, alignment.response, response_positions)
+    keys, responses = alignment.unpaired()
+    key_zeros = _zeros_by_sentence(key, in_key, keys, key_positions)
+    response_zeros = _zeros_by_sentence(response, in_response, responses, response_positions)
     alignment.pairs.update(best_pairs(_zero_weights(key_zeros, response_zeros)))
     alignment.pairs.update(list(_identical_pairs(alignment, match)))
     if match != "exact":
@@ -78,15 +98,26 @@ def _scored_mentions(
     return sorted(scored, key=lambda item: (item.nodes[0], item.nodes[-1], len(item.nodes)))
 
 
+def _copies(mentions: list[ScoredMention], match: str) -> dict[int, int]:
+    identities = [_identity(mention, match) for mention in mentions]
+    last = {identity: index for index, identity in enumerate(identities)}
+    return {i: last[identity] for i, identity in enumerate(identities) if last[identity] != i}
+
+
+def _with_copies(pairs: dict[int, int], copies: dict[int, int]) -> dict[int, int]:
+    return pairs | {copy: pairs[last] for copy, last in copies.items() if last in pairs}
+
+
 _Zeros = dict[int, list[tuple[int, set[tuple[int, str]]]]]
 """Per sentence, the index and the (parent, relation) pairs of each zero mention."""
 
 
 def _zeros_by_sentence(
-    document: Document, mentions: list[ScoredMention], positions: Sequence[int]
+    document: Document, mentions: list[ScoredMention], indices: list[int], positions: Sequence[int]
 ) -> _Zeros:
     zeros: _Zeros = defaultdict(list)
-    for index, item in enumerate(mentions):
+    for index in indices:
+        item = mentions[index]
         head = document.words[item.mention.head]
         if head.is_empty:
             sentence = bisect_right(document.sentences, item.mention.head, key=lambda s: s.start)
@@ -111,27 +142,17 @@ def _f1(a: AbstractSet[Hashable], b: AbstractSet[Hashable]) -> float:
     return 2 * len(a & b) / (len(a) + len(b)) if a and b else 0.0
 
 
-def _unpaired(alignment: Alignment) -> tuple[list[int], list[int]]:
-    taken = set(alignment.pairs.values())
-    return (
-        [k for k in range(len(alignment.key)) if k not in alignment.pairs],
-        [r for r in range(len(alignment.response)) if r not in taken],
-    )
-
-
 def _identical_pairs(alignment: Alignment, match: str) -> Iterator[Pair]:
-    keys, responses = _unpaired(alignment)
-    waiting: dict[Hashable, deque[int]] = defaultdict(deque)
-    for r in responses:
-        waiting[_identity(alignment.response[r], match)].append(r)
+    keys, responses = alignment.unpaired()
+    waiting = {_identity(alignment.response[r], match): r for r in responses}
     for k in keys:
-        if same := waiting.get(_identity(alignment.key[k], match)):
-            yield k, same.popleft()
+        if (same := waiting.get(_identity(alignment.key[k], match))) is not None:
+            yield k, same
 
 
 def _overlap_weights(alignment: Alignment, match: str) -> dict[Pair, float]:
     """|key ∩ response| / |key| for the pairs that the kind of match allows."""
-    keys, responses = _unpaired(alignment)
+    keys, responses = alignment.unpaired()
     by_node = defaultdict(list)
     for r in responses:
         item = alignment.response[r]

@@ -30,8 +30,9 @@ class Comparison:
     b: float
     difference: Interval
     """Of B less A."""
-    p_value: float
-    """Two-sided: twice the share of resamples on the rarer side of no difference."""
+    p_value: float | None
+    """Two-sided: twice the share of resamples on the rarer side of no difference. None where no
+    treebank has two documents, so that there is nothing to resample."""
 
 
 def interval(
@@ -69,7 +70,8 @@ def paired_mean(
     scores_a, scores_b = _resample([a, b], samples, seed)
     difference = scores_b - scores_a
     rarer = min(np.sum(difference[1:] <= _TIE), np.sum(difference[1:] >= -_TIE))
-    p_value = min(1.0, 2 * (int(rarer) + 1) / (samples + 1))
+    can_vary = any(len(counts) > 1 for counts in a.values())
+    p_value = min(1.0, 2 * (int(rarer) + 1) / (samples + 1)) if can_vary else None
     return Comparison(
         float(scores_a[0]), float(scores_b[0]), _interval(difference, confidence), p_value
     )

@@ -3,9 +3,8 @@
 K is a key entity and R a response entity. Precision is recall with the two sides swapped.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
-from typing import Self
 
 from crac.scoring.alignment import Alignment
 from crac.scoring.assignment import Pair, best_pairs
@@ -21,24 +20,35 @@ class Overlap:
     shared: dict[Pair, int]
     """|K ∩ R| where it is not 0."""
 
-    @classmethod
-    def of(cls, alignment: Alignment) -> Self:
-        key = [mention.entity for mention in alignment.key]
-        response = [mention.entity for mention in alignment.response]
-        shared = Counter((key[k], response[r]) for k, r in alignment.pairs.items())
-        return cls(Counter(key), Counter(response), shared)
 
-    def swapped(self) -> "Overlap":
-        shared = {(r, k): n for (k, r), n in self.shared.items()}
-        return Overlap(self.response_sizes, self.key_sizes, shared)
+def overlaps(alignment: Alignment) -> tuple[Overlap, Overlap]:
+    """For recall, and with the sides swapped for precision."""
+    key = [mention.entity for mention in alignment.key]
+    response = [mention.entity for mention in alignment.response]
+    key_sizes, response_sizes = Counter(key), Counter(response)
+    forward = Counter((key[k], response[r]) for k, r in alignment.key_to_response().items())
+    backward = Counter((response[r], key[k]) for r, k in alignment.response_to_key().items())
+    return Overlap(key_sizes, response_sizes, forward), Overlap(response_sizes, key_sizes, backward)
 
-    def entity_pairs(self) -> dict[Pair, float]:
-        """The best one-to-one pairing of entities, with each pair's 2|K ∩ R| / (|K| + |R|)."""
-        similarity = {
-            (k, r): 2 * n / (self.key_sizes[k] + self.response_sizes[r])
-            for (k, r), n in self.shared.items()
-        }
-        return {pair: similarity[pair] for pair in best_pairs(similarity)}
+
+def entity_pairs(alignment: Alignment) -> dict[Pair, float]:
+    """The best one-to-one pairing of entities, with each pair's 2|K ∩ R| / (|K| + |R|)."""
+    key = [mention.entity for mention in alignment.key]
+    response = [mention.entity for mention in alignment.response]
+    key_sizes, response_sizes = Counter(key), Counter(response)
+    # Here alone the official scorer finds a repeated mention in each of its entities.
+    copies = defaultdict(list)
+    for copy, last in alignment.response_copies.items():
+        copies[last].append(copy)
+    shared = Counter(
+        (key[k], response[r])
+        for k, last in alignment.key_to_response().items()
+        for r in (last, *copies.get(last, ()))
+    )
+    similarity = {
+        (k, r): 2 * n / (key_sizes[k] + response_sizes[r]) for (k, r), n in shared.items()
+    }
+    return {pair: similarity[pair] for pair in best_pairs(similarity)}
 
 
 def muc_recall(overlap: Overlap) -> Fraction:
@@ -69,7 +79,7 @@ def mention_recall(overlap: Overlap) -> Fraction:
     return sum(overlap.shared.values()), sum(overlap.key_sizes.values())
 
 
-def ceafe(overlap: Overlap) -> tuple[Fraction, Fraction]:
+def ceafe(alignment: Alignment, overlap: Overlap) -> tuple[Fraction, Fraction]:
     """Recall and precision: the best pairing's similarity per entity. Luo (2005)."""
-    similarity = sum(overlap.entity_pairs().values())
+    similarity = sum(entity_pairs(alignment).values())
     return (similarity, len(overlap.key_sizes)), (similarity, len(overlap.response_sizes))

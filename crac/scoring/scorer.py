@@ -47,12 +47,11 @@ class Counts:
 
     @classmethod
     def of(cls, alignment: Alignment) -> Self:
-        overlap = metrics.Overlap.of(alignment)
-        sides = (overlap, overlap.swapped())
+        sides = metrics.overlaps(alignment)
         fractions = [
             *map(metrics.muc_recall, sides),
             *map(metrics.bcub_recall, sides),
-            *metrics.ceafe(overlap),
+            *metrics.ceafe(alignment, sides[0]),
             *map(metrics.lea_recall, sides),
             *map(metrics.mention_recall, sides),
         ]

@@ -1,0 +1,185 @@
+"""Pairing the files of a key with those of a response, and reading them for scoring."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from crac.corpus.annotated import (
+    STDIN,
+    annotated_format,
+    choose,
+    find_annotated,
+    is_single_file,
+    read_annotated,
+)
+from crac.corpus.discovery import DataFile, select_split
+from crac.corpus.document import Document
+from crac.corpus.heads import has_placeholder_heads
+from crac.errors import CracError, InputError
+from crac.scoring.alignment import Alignment, align
+from crac.scoring.correspondence import check_same_documents
+from crac.scoring.scorer import Counts
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Treebank:
+    """A key and responses that are known to have its text."""
+
+    name: str
+    key: list[Document]
+    responses: list[list[Document]]
+    match: str
+    singletons: bool
+
+    def alignments(self, response: int = 0) -> Iterator[Alignment]:
+        for pair in zip(self.key, self.responses[response], strict=True):
+            yield align(*pair, match=self.match, singletons=self.singletons)
+
+    def counts(self, response: int = 0) -> list[Counts]:
+        return [Counts.of(alignment) for alignment in self.alignments(response)]
+
+
+@dataclass
+class Pairing:
+    files: dict[str, list[tuple[DataFile, ...]]]
+    """Per treebank, each key file followed by its file in every response."""
+    missing: list[str]
+    """The key's treebanks that no response has."""
+    notes: list[str] = field(default_factory=list)
+    """What a reader of the scores should know. `read` adds to them."""
+
+    def read(self, match: str | None, singletons: bool, format: str | None) -> Iterator[Treebank]:
+        """One treebank at a time. The default match is head, or exact outside CoNLL-U."""
+        headless = []
+        for name, rows in self.files.items():
+            sides: list[list[Document]] = [[] for _ in rows[0]]
+            formats = set()
+            for key_file, *response_files in rows:
+                key_format = annotated_format(key_file.source, format)
+                key = read_annotated(key_file.source, key_format)
+                sides[0] += key
+                formats.add(key_format)
+                for side, file in zip(sides[1:], response_files, strict=True):
+                    response = read_annotated(file.source, format or key_format)
+                    check_same_documents(key, response, file.source)
+                    side += response
+                    formats.add(annotated_format(file.source, format or key_format))
+            if match is None and formats != {"conllu"}:
+                headless.append(name)
+            chosen = match or ("head" if formats == {"conllu"} else "exact")
+            treebank = Treebank(name, sides[0], sides[1:], chosen, singletons)
+            self.notes += _cautions(treebank)
+            yield treebank
+        if headless:
+            self.notes.append(
+                f"Exact match for {', '.join(headless)}: "
+                "JSON Lines and CoNLL-2012 need not declare heads."
+            )
+
+
+def pair_files(
+    key: str, responses: Sequence[str], *, split: str | None = None, treebanks: Sequence[str] = ()
+) -> Pairing:
+    """Two single files pair whatever their names; others by name, less the suffix."""
+    if [key, *responses].count(STDIN) > 1:
+        raise CracError("only one input can be standard input (-)")
+    key_files = find_annotated(key)
+    if split and is_single_file(key) and not key_files[0].split:
+        key_files = choose(key_files, key, None, treebanks)
+    else:
+        key_files = choose(key_files, key, split, treebanks)
+    found = [_counterparts(key_files, path, split) for path in responses]
+    for path, counterparts in zip(responses, found, strict=True):
+        if not counterparts:
+            example = key_files[0].source.name
+            hint = "choose the key's file with --treebank and --split"
+            hint = hint if is_single_file(path) else f"it needs names such as {example}"
+            raise InputError(path, None, f"has no file named like one in {key}; {hint}")
+
+    answered = [file for file in key_files if any(file in pairs for pairs in found)]
+    wanted = _one_split(key_files, answered, key)
+    names = {file.treebank for file in answered}
+    files = defaultdict(list)
+    for file in (file for file in wanted if file.treebank in names):
+        for path, pairs in zip(responses, found, strict=True):
+            if file not in pairs:
+                cause = f"has no file for {file.source.name} of {file.treebank}"
+                raise InputError(path, None, cause)
+        files[str(file.treebank)].append((file, *(pairs[file] for pairs in found)))
+
+    pairing = Pairing(dict(sorted(files.items())), [])
+    missing = sorted({str(file.treebank) for file in wanted} - set(files))
+    if missing and all(map(is_single_file, responses)):
+        pairing.notes.append(f"Not scored, since the response is one file: {', '.join(missing)}.")
+    else:
+        pairing.missing = missing
+    return pairing
+
+
+def _counterparts(
+    key_files: list[DataFile], path: str, split: str | None
+) -> dict[DataFile, DataFile]:
+    files = find_annotated(path)
+    if len(key_files) == 1 and is_single_file(path):
+        return {key_files[0]: files[0]}
+    if split:
+        files = select_split(files, split) + [file for file in files if not file.split]
+    keys, responses = _by_stem(key_files), _by_stem(files)
+    pairs = {}
+    for stem in sorted(keys.keys() & responses.keys()):
+        for first, *others in (keys[stem], responses[stem]):
+            if others:
+                cause = f"has the name of {others[0].source}, so it cannot be paired"
+                raise InputError(first.source, None, f"{cause}; name a narrower folder or --split")
+        pairs[keys[stem][0]] = responses[stem][0]
+    if pairs and (extra := sorted(responses.keys() - keys.keys())):
+        shown = ", ".join(extra[:20]) + (f" and {len(extra) - 20} more" if extra[20:] else "")
+        logger.warning("%s: not scored, for want of a chosen key file: %s", path, shown)
+    return pairs
+
+
+def _by_stem(files: list[DataFile]) -> dict[str, list[DataFile]]:
+    groups = defaultdict(list)
+    for file in files:
+        groups[PurePath(file.source.name).stem].append(file)
+    return groups
+
+
+def _one_split(key_files: list[DataFile], answered: list[DataFile], key: str) -> list[DataFile]:
+    """The key's files in the split that the responses answer, and those in no split."""
+    chosen = {(file.treebank, file.split) for file in answered if file.split}
+    names = {name for name, _ in chosen}
+    splits = {split.removeprefix("mini") for _, split in chosen}  # minidev stands in for dev
+    if len(splits) > 1 or len(chosen) > len(names):
+        shown = " and ".join(sorted({split for _, split in chosen}))
+        raise InputError(key, None, f"shares {shown} with the response: choose one with --split")
+    return [
+        file
+        for file in key_files
+        if not file.split
+        or (file.treebank, file.split) in chosen
+        or (file.treebank not in names and file.split.removeprefix("mini") in splits)
+    ]
+
+
+def _cautions(treebank: Treebank) -> Iterator[str]:
+    name = treebank.name
+    if not any(document.entities for document in treebank.key):
+        yield f"{name}: the key has no coreference, so every score is 0. Is it a blind file?"
+    elif treebank.match != "exact" and has_placeholder_heads(treebank.key):
+        yield f"{name}: the key's heads are placeholders; score it with --match exact."
+    elif (
+        treebank.match == "head"
+        and any(map(_heads_all_first, treebank.responses))
+        and not _heads_all_first(treebank.key)
+    ):
+        yield f"{name}: every head in the response is a first word, which head match punishes."
+
+
+def _heads_all_first(documents: list[Document]) -> bool:
+    mentions = (m for d in documents for entity in d.entities for m in entity.mentions)
+    return {m.head == m.start for m in mentions if len(m.words) > 1} == {True}
