@@ -26,7 +26,7 @@ _BLANKS = ("", "-", "_", "*")
 _SPEAKER_COLUMN = 9
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Row:
     line: int
     cells: list[str]
@@ -34,9 +34,10 @@ class _Row:
     @property
     def coreference_column(self) -> int:
         """The last, which LitBank leaves empty; but a stray tab after it makes no column."""
-        filled = max(column for column, cell in enumerate(self.cells) if cell)
-        cell = self.cells[filled]
-        return filled if cell == "-" or _COREFERENCE.fullmatch(cell) else len(self.cells) - 1
+        filled = last = len(self.cells) - 1
+        while not (cell := self.cells[filled]):
+            filled -= 1
+        return filled if filled == last or cell == "-" or _COREFERENCE.fullmatch(cell) else last
 
 
 @dataclass(slots=True)
@@ -143,7 +144,8 @@ def _parts(lines: list[str], name: str) -> Iterator[_Part]:
 def _split(line: str) -> list[str]:
     line = line.rstrip("\r")
     if "\t" in line.strip():
-        return [cell.strip(" ") for cell in line.lstrip(" \t").split("\t")]
+        cells = line.lstrip(" \t").split("\t")
+        return [cell.strip(" ") for cell in cells] if " " in line else cells
     return [cell for cell in line.strip(" \t").split(" ") if cell]
 
 

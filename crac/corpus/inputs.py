@@ -53,6 +53,8 @@ def read_inputs(
         )
         for document in documents:
             check_limits(document, source)
+        if not any(document.words for document in documents):
+            logger.warning("%s has no words", source)
         place = _place(file.source, path)
         inputs.append(Input(source, place, own_format, own_treebank, own_language, documents))
     return inputs

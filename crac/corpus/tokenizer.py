@@ -20,7 +20,13 @@ LANGUAGES = ("ca", "cs", "de", "en", "es", "fr", "hu", "lt", "no", "pl", "ru", "
 
 _SPACY_CODES = {code: code for code in LANGUAGES} | {"no": "nb"}
 _NEUTRAL = "xx"
-_ABBREVIATIONS = ("Dr.", "Mr.", "Mrs.", "Ms.", "Prof.", "St.", "dr.", "prof.", "e.g.", "i.e.")
+_ABBREVIATIONS = "Dr. Mr. Mrs. Ms. Prof. St. dr. prof. e.g. i.e."
+_OWN_ABBREVIATIONS = {  # where spaCy has few or none
+    "cs": "Ing. Mgr. JUDr. MUDr. doc. mj. např. resp. str. sv. tj. tzn. tzv. č.",
+    "lt": "doc. gim. kun. pvz. t.y. šv. Šv.",
+    "pl": "al. gen. godz. im. inż. ks. m.in. mgr. np. ok. płk. tj. tzn. tzw. ul. św.",
+    _NEUTRAL: "Sr. Sra. U.S. bzw. ca. vs. z.B.",
+}
 _MAX_VOCABULARY = 300_000
 _LONG_WORD, _KEPT_END = 100, 8
 
@@ -30,7 +36,6 @@ _PIECE = re.compile(r"[^ ]+")
 _FLAG = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
 _JOINER = "\u200d"
 _OPENERS = frozenset("«‹([{„¿¡—–-")
-_CLOSERS = frozenset("\"'“”‘’«»‹›)],")
 
 _lock = threading.Lock()
 _pipelines: dict[str, Any] = {}
@@ -127,18 +132,14 @@ def _tokenize(paragraph: str, code: str) -> tuple[list[Offsets], set[int]]:
         doc = pipeline.tokenizer(paragraph)  # unlike the whole pipeline, it has no max_length
         guesses = pipeline.get_pipe("sentencizer").predict([doc])[0]
         tokens = [(token.idx, token.idx + len(token)) for token in doc]
+    # Where the writer uses capitals, a small letter goes on after `"Stop!"`, `5.` or `etc.`.
+    capitals = next((letter.isupper() for letter in paragraph if letter.isalpha()), False)
     starts = {
         _adjusted_start(paragraph, tokens, number)
         for number, guess in enumerate(guesses)
-        if guess and number and not _continues(paragraph, tokens, number)
+        if guess and number and not (capitals and paragraph[tokens[number][0]].islower())
     }
     return tokens, starts
-
-
-def _continues(paragraph: str, tokens: list[Offsets], number: int) -> bool:
-    """Whether a sentence goes on after a quoted one, as in `"Stop!" she said`."""
-    (_, previous_end), (start, _) = tokens[number - 1 : number + 1]
-    return paragraph[start].islower() and paragraph[previous_end - 1] in _CLOSERS
 
 
 def _adjusted_start(paragraph: str, tokens: list[Offsets], number: int) -> int:
@@ -158,7 +159,7 @@ def _build_pipeline(code: str) -> Any:
 
     pipeline = spacy.blank(code)
     pipeline.add_pipe("sentencizer")
-    for form in _ABBREVIATIONS:
+    for form in f"{_ABBREVIATIONS} {_OWN_ABBREVIATIONS.get(code, '')}".split():
         if form not in pipeline.tokenizer.rules:
             pipeline.tokenizer.add_special_case(form, [{"ORTH": form}])
     return pipeline

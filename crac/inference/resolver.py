@@ -11,7 +11,7 @@ from crac.inference.arguments import Spans, Text, to_document
 from crac.inference.results import Document
 
 if TYPE_CHECKING:
-    from crac.inference.predictor import Predictor
+    from crac.inference.predictor import Predictor, Route
 
 
 class Resolver:
@@ -62,14 +62,32 @@ class Resolver:
                 raise TypeError(f"{name} must be a string, got {type(value).__name__}")
         route = self._predictor.route(treebank=treebank, language=base_language(language))
         language = language or (treebank and language_of(treebank))
-        predicted = self._predictor.predict(
-            _documents(texts, mentions, language),
-            route,
-            singletons=singletons,
-            given_mentions=mentions is not None,
-        )
-        pronouns = self._predictor.pronouns
-        return (Document(document, language=language, pronouns=pronouns) for document in predicted)
+        documents = _documents(texts, mentions, language)
+        return self._results(documents, route, language, singletons, mentions is not None)
+
+    def _results(
+        self,
+        documents: Iterator[corpus.Document],
+        route: "Route",
+        language: str | None,
+        singletons: bool,
+        given_mentions: bool,
+    ) -> Iterator[Document]:
+        """The predictor reads ahead, so a bad text's error waits for the results before it."""
+        faults: list[Exception] = []
+
+        def until_fault() -> Iterator[corpus.Document]:
+            try:
+                yield from documents
+            except (CracError, TypeError) as fault:
+                faults.append(fault)
+
+        for document in self._predictor.predict(
+            until_fault(), route, singletons=singletons, given_mentions=given_mentions
+        ):
+            yield Document(document, language=language, pronouns=self._predictor.pronouns)
+        if faults:
+            raise faults[0]
 
 
 def _documents(

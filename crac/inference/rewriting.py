@@ -131,6 +131,8 @@ class _Rewriter:
         if entity in within or len(within) >= _MAX_NESTING or main.start <= word < main.end:
             return None
         end = self._core_end(main)
+        if any(self.referents.get(inner) in within for inner in range(main.start, end)):
+            return None  # two entities that are each described by the other
         span = self.offsets[main.start][0], self.offsets[end - 1][1]
         phrase = " ".join(self.rewrite(main.start, end, span, within | {entity}).split())
         if possessive:
