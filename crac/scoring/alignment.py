@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from crac.corpus.document import ROOT, Document, Mention
 from crac.errors import CracError
-from crac.scoring.assignment import Pair, best_pairs
+from crac.scoring.assignment import Pair, best_pairs, best_pairs_as_matrix
 from crac.scoring.correspondence import node_positions
 
 MATCHES = ("head", "partial", "exact")
@@ -75,7 +75,8 @@ def align(key: Document, response: Document, *, match: str, singletons: bool) ->
     alignment.pairs.update(best_pairs(_zero_weights(key_zeros, response_zeros)))
     alignment.pairs.update(list(_identical_pairs(alignment, match)))
     if match != "exact":
-        alignment.pairs.update(best_pairs(_overlap_weights(alignment, match)))
+        weights = _overlap_weights(alignment, match)
+        alignment.pairs.update(best_pairs_as_matrix(weights, *alignment.unpaired()))
     return alignment
 
 
