@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests import tiny
+
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
 
@@ -18,3 +20,28 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the corpora in ../shared/data, which may not be redistributed here")
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    import datasets
+
+    cache = tmp_path_factory.mktemp("datasets")
+    os.environ["HF_DATASETS_CACHE"] = str(cache)
+    datasets.config.HF_DATASETS_CACHE = cache
+    return tiny.write_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture(scope="session")
+def tiny_data(tmp_path_factory):
+    return tiny.write_treebanks(tmp_path_factory.mktemp("data"))
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory, tiny_encoder, tiny_data):
+    """A run folder, through all stages, that has learned the made-up corpus. Do not change it."""
+    from crac.training.pipeline import train
+
+    out = tmp_path_factory.mktemp("model")
+    train(tiny.recipe(tiny_encoder, "joint.steps=150"), tiny_data, out)
+    return out

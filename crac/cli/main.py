@@ -14,11 +14,15 @@ from crac.cli.report import report
 from crac.cli.score import score
 from crac.cli.stats import stats
 from crac.cli.submit import submit
+from crac.cli.train import train
 from crac.cli.validate import validate
 from crac.errors import CracError
 
 app = typer.Typer(
-    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
 )
 
 
@@ -28,6 +32,7 @@ def _describe() -> None:
 
 
 # commands
+app.command()(train)
 app.command()(predict)
 app.command()(convert)
 app.command()(submit)
@@ -48,7 +53,7 @@ class _Messages(logging.Handler):
 def main() -> None:
     logger = logging.getLogger("crac")
     logger.setLevel(logging.INFO)
-    logger.addHandler(_Messages())
+    logger.addHandler(_Messages(logging.INFO))
     logger.propagate = False
     try:
         app()

@@ -1,0 +1,108 @@
+# Every setting, with its default. A recipe in recipes/ overrides some; `key=value` on the command
+# line overrides both.
+version: 1
+seed: 0
+precision: auto             # auto | bf16 | fp16 | fp32; auto takes bf16 where the hardware has it
+stages: [joint, adapt, tune, calibrate]  # those to run; the order is fixed
+from_bundled: false         # without --from, start from the bundled model, not a new one
+checkpoint_seconds: 120
+cache_gb: 2.0               # memory for each of two caches: frozen lower layers, frozen encodings
+
+data:
+  groups: null              # a groups.yaml of your own
+  exclude: []               # treebanks or language codes to leave out of all training
+  held_out: 0.1             # share of documents that become the dev set where there is none
+  dev_words: 2500           # per treebank, for early stopping; thresholds use the whole dev set
+
+model:                      # with --from, this whole section is that model's
+  encoder:
+    name: FacebookAI/xlm-roberta-base  # a hub name or a folder
+    layers: 8               # keep only the lowest so many; null keeps all
+    window: 512             # most subwords in one pass, if the encoder allows so many
+  heads:
+    mention_width: 160
+    link_width: 256
+    link_rank: 64           # of each antecedent scorer
+    max_span: 128           # words in the longest mention that can be found
+    dropout: 0.2
+    link_loss: softmax      # softmax over antecedents and none | binary cross-entropy
+    experts: true           # five scorers by pair category beside the shared one
+    span_attention: false   # add the attention-weighted mean of a mention's words
+    pair_features: true     # distance, string and head match, nesting, agreement
+    shortlist: 32           # antecedents per mention that reach rescoring and decoding
+    syntax: true            # UPOS, relations, morphology, head words, the tree
+    treebank_embedding: true
+    characters: false       # a character BiLSTM
+  thresholds:               # until `calibrate` fits a treebank's own
+    mention: 0.35           # a probability
+    link: 0.0               # a logit that a link must beat
+
+adapter:                    # the shape of new adapters
+  layers: 4                 # in the top so many layers; null in all
+  width: 48
+
+encoder_training:           # for stages whose `encoder` is lora or full
+  frozen_layers: 4          # these lowest layers stay as they are, and unless 0 the embeddings too
+  lora_rank: 32
+  dropout: false            # the encoder's own dropout
+
+objective:
+  mentions: mixed           # what the linker trains on: gold (teacher forcing) | predicted |
+                            # mixed (predicted, and the gold ones that were missed)
+  mention_cap: 0.4          # most predicted mentions per word; the best-scored stay
+  syntax_dropout: 0.25      # chance that an example loses all its syntax
+  column_dropout: 0.08      # chance that it loses each part: UPOS, relations, morphology, ...
+  treebank_dropout: 0.1     # chance that it gets the neutral treebank embedding
+
+joint:                      # the encoder and the heads, on all treebanks
+  steps: 4800
+  sampling_exponent: 0.5    # a treebank is drawn in proportion to its size to this power
+  encoder: lora             # frozen | lora | full
+  windows: 1                # encoder windows in an example
+  batch: 1                  # examples in a step, over all processes
+  encoder_rate: 5.0e-4
+  head_rate: 1.0e-3
+  weight_decay: 0.01
+  warmup: 0.04              # share of the stage; then the rates fall linearly to 0
+  evaluations: 4            # on dev, evenly spread; the best weights are kept. 0 keeps the last
+  patience: 3               # stop after so many evaluations without a better score
+
+adapt:                      # per treebank: an adapter, and the heads with it
+  epochs: 3
+  max_examples: 400         # ends the stage early on a large treebank; null for no bound
+  adapter: train            # train (adding one if there is none) | frozen (using one if there is)
+  encoder: frozen           # lora or full tunes the encoder for each treebank
+  reset_mention_heads: false  # start the mention extractor afresh, for another span convention
+  reset_link_heads: false
+  group_examples: 0.0       # examples from the rest of the group, per example of its own
+  hard_share: 0.0           # after each epoch, train again on this share of the documents
+  hard_ranking: loss        # loss | loss_per_word | entropy
+  windows: 2
+  batch: 1
+  adapter_rate: 5.0e-4
+  encoder_rate: 2.0e-4
+  head_rate: 3.0e-4
+  weight_decay: 0.01
+  warmup: 0.06
+  evaluations: 0
+  patience: 3
+
+tune:                       # per treebank: the heads, on whole documents; keys as in `adapt`
+  epochs: 3
+  max_examples: 400
+  adapter: frozen
+  encoder: frozen           # with the adapter frozen too, each window is encoded only once
+  reset_mention_heads: false
+  reset_link_heads: false
+  group_examples: 0.2
+  hard_share: 0.1
+  hard_ranking: loss
+  windows: 24               # a longer document is trained on in parts of this size
+  batch: 1
+  adapter_rate: 2.0e-4
+  encoder_rate: 1.0e-4
+  head_rate: 2.0e-4
+  weight_decay: 0.01
+  warmup: 0.06
+  evaluations: 0
+  patience: 3

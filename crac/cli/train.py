@@ -1,0 +1,55 @@
+"""`crac train`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from crac.cli import console
+from crac.errors import CracError
+
+
+def train(
+    recipe: Annotated[
+        str,
+        typer.Argument(help="smoke, cpu, gpu, finetune, dfki-adapt, maverick-de or a YAML file."),
+    ],
+    data: Annotated[Path, typer.Option(help="A release zip, a folder or one annotated file.")],
+    out: Annotated[Path, typer.Option(help="The run folder; the same command resumes it.")],
+    overrides: Annotated[
+        list[str] | None, typer.Argument(help="Settings as key=value, such as joint.steps=1000.")
+    ] = None,
+    base: Annotated[
+        str | None, typer.Option("--from", help="The model to start from: a folder or a hub id.")
+    ] = None,
+    treebank: Annotated[
+        list[str] | None,
+        typer.Option(help="Train only this one (repeatable), or give a corpus its name."),
+    ] = None,
+) -> None:
+    """Train a model, or fine-tune one."""
+    from crac.training.recipe import load_recipe
+    from crac.training.sources import find_treebanks
+
+    settings = load_recipe(recipe, overrides or ())
+    if base is not None or settings.from_bundled:
+        for override in overrides or ():
+            if override.startswith(("model.", "model=")):
+                raise CracError(f"{override}: a model that is trained further keeps its own shape")
+    find_treebanks(data, treebank or ())  # refuse a wrong path before the slow imports
+
+    from crac.report.tables import Table
+    from crac.training import pipeline
+
+    pipeline.train(settings, data, out, base=base, treebanks=treebank or ())
+    if os.environ.get("RANK", "0") != "0":
+        return
+    if scores := pipeline.read_scores(out):
+        rows = [[name, row["match"], row["conll"]] for name, row in scores.items()]
+        notes = [
+            "Thresholds were fitted on these dev sets.",
+            "Scores compare with published ones only on the official files, not on rebuilds.",
+        ]
+        console.out.print(Table("Dev", ["Treebank", "Match", "CoNLL F1"], rows, notes).to_rich())
+    console.out.print(f"The model is in {out}", soft_wrap=True)

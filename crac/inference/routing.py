@@ -1,0 +1,36 @@
+"""Which of a model's treebanks serves a request."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal
+
+from crac.corpus.catalog import language_of, load_groups
+
+
+@dataclass(frozen=True)
+class Route:
+    treebank: str | None
+    """The treebank whose adapter, heads and thresholds are used; None for the joint model."""
+    reason: Literal["own", "language", "group", "joint"]
+
+    def describe(self) -> str:
+        return {
+            "own": f"the model of {self.treebank}",
+            "language": f"the model of {self.treebank}, of the same language",
+            "group": f"the model of {self.treebank}, of the same group (zero-shot)",
+            "joint": "the joint model",
+        }[self.reason]
+
+
+def choose_route(known: Collection[str], treebank: str | None, language: str | None) -> Route:
+    """The treebank itself, else one of its language, else one of its group, else the joint model."""
+    if treebank in known:
+        return Route(treebank, "own")
+    request = treebank or language
+    if request is None:
+        return Route(None, "joint")
+    relatives = [name for name in load_groups().relatives(request) if name in known]
+    for name in [*relatives, *sorted(known)]:
+        if language_of(name) == language_of(request):
+            return Route(name, "language")
+    return Route(relatives[0], "group") if relatives else Route(None, "joint")

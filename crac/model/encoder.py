@@ -1,0 +1,110 @@
+"""The pretrained transformer, seen as a function from segments to one vector per word."""
+
+import zlib
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from crac.model.columns import Ints
+from crac.model.config import EncoderConfig
+from crac.model.hub import load_pretrained
+from crac.model.pieces import Splitter
+from crac.model.windows import Segment
+
+_MOST_PADDING = {"cpu": 0.06, "accelerator": 0.3}
+_BATCH_PIECES = {"cpu": 768, "accelerator": 32_768}
+
+
+class Encoder(nn.Module):
+    def __init__(self, config: EncoderConfig, *, eager: bool = False) -> None:
+        super().__init__()
+        self.transformer, tokenizer = load_pretrained(config, eager=eager)
+        layout = self.transformer.config
+        positions = getattr(layout, "max_position_embeddings", config.window)
+        if "roberta" in layout.model_type or layout.model_type == "camembert":
+            positions -= layout.pad_token_id + 1  # their positions count on from the padding's
+        self.splitter = Splitter(tokenizer, min(config.window, positions))
+        self.width: int = layout.hidden_size
+        self.dtype = torch.float32
+        self._layers_name = next(
+            name
+            for name, module in self.transformer.named_modules()
+            if isinstance(module, nn.ModuleList) and len(module) == layout.num_hidden_layers
+        )
+        first = next(self.layers[0].parameters()).detach().numpy()
+        self.fingerprint = f"{zlib.crc32(first.tobytes()):08x}"
+        """Tells the pretrained weights from others under the same name."""
+        self.requires_grad_(False).eval()
+
+    @property
+    def layers(self) -> nn.ModuleList:
+        return self.transformer.get_submodule(self._layers_name)
+
+    @property
+    def device(self) -> torch.device:
+        return self.transformer.device
+
+    def set_precision(self, dtype: torch.dtype) -> None:
+        """Compute in `dtype`. Frozen matrices are cast once here, not by autocast in each pass."""
+        self.dtype = dtype
+        for name, module in self.layers.named_modules():
+            if isinstance(module, nn.Linear) and "adapter" not in name:
+                for parameter in module.parameters(recurse=False):
+                    if not parameter.requires_grad:
+                        parameter.data = parameter.data.to(dtype)
+
+    def forward(self, segments: Sequence[Segment]) -> list[Tensor]:
+        """For each segment, [n_words, width]: the mean of each word's subwords."""
+        windows = [window for segment in segments for window in segment.windows]
+        hidden: dict[int, Tensor] = {}
+        for batch in self._batches([len(window) for window in windows]):
+            hidden.update(zip(batch, self.encode_windows([windows[i] for i in batch]), strict=True))
+        in_order = (hidden[index] for index in range(len(windows)))
+        return [
+            pool_words([next(in_order) for _ in segment.windows], segment.piece_counts)
+            for segment in segments
+        ]
+
+    def encode_windows(self, windows: Sequence[Ints]) -> list[Tensor]:
+        """One pass; for each window, [n_pieces, width]."""
+        opening, closing = self.splitter.opening, self.splitter.closing
+        lengths = np.array([len(opening) + len(window) + len(closing) for window in windows])
+        ids = np.full((len(windows), lengths.max()), self.transformer.config.pad_token_id or 0)
+        for row, window in enumerate(windows):
+            ids[row, : lengths[row]] = np.concatenate([opening, window, closing])
+        mask = np.arange(lengths.max()) < lengths[:, None]
+        with torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32):
+            hidden = self.transformer(
+                input_ids=torch.as_tensor(ids, device=self.device),
+                attention_mask=torch.as_tensor(mask, device=self.device).long(),
+            ).last_hidden_state
+        skip = len(opening)
+        return [hidden[row, skip : skip + len(window)] for row, window in enumerate(windows)]
+
+    def _batches(self, lengths: list[int]) -> list[list[int]]:
+        """Windows of like length go together. A CPU gains from a batch only on short ones."""
+        kind = "cpu" if self.device.type == "cpu" else "accelerator"
+        batches: list[list[int]] = []
+        longest = filled = 0
+        for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
+            size = longest * (len(batches[-1]) + 1) if batches else 0
+            filled += lengths[index]
+            if (
+                batches
+                and size <= _BATCH_PIECES[kind]
+                and filled >= size * (1 - _MOST_PADDING[kind])
+            ):
+                batches[-1].append(index)
+            else:
+                batches.append([index])
+                longest = filled = lengths[index]
+        return batches
+
+
+def pool_words(windows: list[Tensor], piece_counts: Ints) -> Tensor:
+    pieces = torch.cat(windows).float()
+    counts = torch.as_tensor(piece_counts, device=pieces.device)
+    sums = pieces.new_zeros(len(counts), pieces.shape[1])
+    return sums.index_add(0, torch.repeat_interleave(counts), pieces) / counts[:, None]

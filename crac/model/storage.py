@@ -1,0 +1,174 @@
+"""A model folder. docs/models.md describes the format."""
+
+import json
+import os
+import shutil
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import ValidationError
+from safetensors import SafetensorError
+from safetensors.torch import load, save
+from torch import Tensor
+
+from crac.errors import CracError, InputError
+from crac.files import atomic_path
+from crac.model.config import AdapterConfig, ModelConfig, Thresholds, Vocabulary
+from crac.model.difference import Difference
+from crac.resources import BUNDLED_MODEL
+from crac.settings import Settings, first_problem
+
+FORMAT = 1
+MODEL_FILE = "model.json"
+TREEBANK_FILE = "treebank.json"
+TREEBANKS = "treebanks"
+SHARED_FILES = ("encoder.safetensors", "heads.safetensors", MODEL_FILE)
+
+_S = TypeVar("_S", bound=Settings)
+
+
+class ModelDescription(Settings):
+    format: int = FORMAT
+    config: ModelConfig
+    vocabulary: Vocabulary
+    encoder_fingerprint: str
+
+
+class TreebankDescription(Settings):
+    format: int = FORMAT
+    adapter: AdapterConfig | None = None
+    thresholds: Thresholds | None = None
+    weights: tuple[str, ...] = ()
+    """The weight files that the folder must hold, so that a lost one is noticed."""
+
+
+@dataclass
+class Shared:
+    """What all treebanks have in common."""
+
+    description: ModelDescription
+    encoder: Difference
+    heads: dict[str, Tensor]
+
+    @classmethod
+    def read(cls, folder: Path) -> "Shared":
+        return cls(
+            read_description(folder),
+            read_tensors(folder / "encoder.safetensors"),
+            read_tensors(folder / "heads.safetensors"),
+        )
+
+    def write(self, folder: Path) -> None:
+        with atomic_path(folder) as draft:
+            draft.mkdir()
+            write_tensors(draft / "encoder.safetensors", self.encoder)
+            write_tensors(draft / "heads.safetensors", {k: v.half() for k, v in self.heads.items()})
+            _write_json(draft / MODEL_FILE, self.description)
+
+
+@dataclass
+class Specialisation:
+    """What one treebank adds to the shared model; by default, nothing."""
+
+    adapter_config: AdapterConfig | None = None
+    thresholds: Thresholds | None = None
+    adapter: dict[str, Tensor] = field(default_factory=dict)
+    heads: Difference = field(default_factory=dict)
+    encoder: Difference = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, folder: Path) -> "Specialisation":
+        description = _read_json(folder / TREEBANK_FILE, TreebankDescription)
+        weights = {
+            part: read_tensors(folder / f"{part}.safetensors")
+            for part in ("adapter", "heads", "encoder")
+            if part in description.weights
+        }
+        return cls(description.adapter, description.thresholds, **weights)
+
+    def write(self, folder: Path) -> None:
+        parts = {"adapter": self.adapter, "heads": self.heads, "encoder": self.encoder}
+        parts = {part: tensors for part, tensors in parts.items() if tensors}
+        description = TreebankDescription(
+            adapter=self.adapter_config, thresholds=self.thresholds, weights=tuple(parts)
+        )
+        with atomic_path(folder) as draft:
+            draft.mkdir()
+            for part, tensors in parts.items():
+                write_tensors(draft / f"{part}.safetensors", tensors)
+            _write_json(draft / TREEBANK_FILE, description)
+
+
+def locate(source: str | Path | None) -> Path:
+    """The folder of the bundled model, of a local one, or of one fetched by its hub id."""
+    if source is None:
+        return BUNDLED_MODEL
+    if Path(source).exists():
+        return Path(source)
+    if isinstance(source, Path) or source.count("/") != 1 or Path(source).parent.exists():
+        raise InputError(source, None, "no such model folder")
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(snapshot_download(source, allow_patterns=["*.json", "*.safetensors"]))
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().splitlines()[0]
+        raise CracError(
+            f"'{source}' is neither a folder nor a model on the hub: {cause}"
+        ) from error
+
+
+def read_description(folder: Path) -> ModelDescription:
+    if not (folder / MODEL_FILE).is_file():
+        unfinished = (folder / "run.json").is_file()
+        hint = "its run has not finished; repeat the training command" if unfinished else ""
+        raise InputError(folder, None, f"not a model: {hint or f'it has no {MODEL_FILE}'}")
+    return _read_json(folder / MODEL_FILE, ModelDescription)
+
+
+def treebank_folders(folder: Path) -> dict[str, Path]:
+    found = sorted((folder / TREEBANKS).glob("[!.]*"))
+    return {path.name: path for path in found if path.is_dir()}
+
+
+def read_tensors(path: Path) -> dict[str, Tensor]:
+    try:
+        return load(path.read_bytes())
+    except (OSError, SafetensorError) as error:
+        raise InputError(path, None, f"cannot read the weights: {error}") from error
+
+
+def write_tensors(path: Path, tensors: dict[str, Tensor]) -> None:
+    # Written by Python, so that a full disk is an OSError like any other.
+    path.write_bytes(
+        save({key: value.detach().cpu().contiguous() for key, value in tensors.items()})
+    )
+
+
+def share_file(source: str | Path, target: str | Path) -> None:
+    """A hard link where the file system allows one: model files are never changed in place."""
+    try:
+        os.link(Path(source).resolve(), target)
+    except OSError:
+        shutil.copyfile(source, target)
+
+
+def _read_json(path: Path, kind: type[_S]) -> _S:
+    try:
+        values = json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise InputError(
+            path, getattr(error, "lineno", None), f"cannot be read: {error}"
+        ) from error
+    version = values.get("format") if isinstance(values, dict) else None
+    if version != FORMAT:
+        raise InputError(path, None, f"has format {version}, and this crac reads format {FORMAT}")
+    try:
+        return kind.model_validate(values)
+    except ValidationError as error:
+        raise InputError(path, None, first_problem(error)) from error
+
+
+def _write_json(path: Path, value: Settings) -> None:
+    path.write_text(value.model_dump_json(indent=1) + "\n", encoding="utf-8")

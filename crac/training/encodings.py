@@ -1,0 +1,90 @@
+"""Encoding for training, without computing again what frozen weights have already given.
+
+A result never depends on what a cache holds, or a resumed run would differ from an unbroken one.
+"""
+
+from collections.abc import Hashable, Sequence
+
+import torch
+from torch import Tensor, nn
+
+from crac.model.columns import Ints
+from crac.model.encoder import pool_words
+from crac.model.model import Model
+from crac.model.windows import Segment
+
+_CAN_SKIP_LAYERS = ("bert", "camembert", "roberta", "xlm-roberta")
+
+
+class TensorCache:
+    """Keeps what comes until it is full: epochs go round, so evicting the oldest would never hit."""
+
+    def __init__(self, gigabytes: float) -> None:
+        self._room = gigabytes * 1e9
+        self._tensors: dict[Hashable, Tensor] = {}
+
+    def get(self, key: Hashable) -> Tensor | None:
+        return self._tensors.get(key)
+
+    def offer(self, key: Hashable, tensor: Tensor) -> None:
+        if tensor.nbytes <= self._room:
+            self._room -= tensor.nbytes
+            self._tensors[key] = tensor.detach().cpu()
+
+
+class Encodings:
+    """Make it once the stage has chosen which weights train."""
+
+    def __init__(self, model: Model, lower: TensorCache, gigabytes: float) -> None:
+        self._encoder = encoder = model.encoder
+        is_frozen = not any(parameter.requires_grad for parameter in encoder.parameters())
+        self._whole = TensorCache(gigabytes) if is_frozen else None
+        self._lower, self._n_lower = lower, model.count_shared_layers()
+        self._skips_lower = (
+            encoder.device.type == "cpu"
+            and encoder.transformer.config.model_type in _CAN_SKIP_LAYERS
+            and 0 < self._n_lower < len(encoder.layers)
+        )
+
+    def __call__(self, segments: Sequence[Segment]) -> list[Tensor]:
+        if self._whole is None:
+            return self._encode(segments)
+        found = {segment: self._whole.get(segment) for segment in segments}
+        missing = [segment for segment, words in found.items() if words is None]
+        for segment, words in zip(missing, self._encode(missing), strict=True):
+            found[segment] = words = words.to(self._encoder.dtype)
+            self._whole.offer(segment, words)
+        device = self._encoder.device
+        return [w.to(device, torch.float32) for s in segments if (w := found[s]) is not None]
+
+    def _encode(self, segments: Sequence[Segment]) -> list[Tensor]:
+        if self._encoder.device.type != "cpu":
+            return self._encoder(segments)
+        # Window by window: batches gain a CPU nothing, and their padding changes the last bits.
+        return [
+            pool_words([self._encode_window(window) for window in s.windows], s.piece_counts)
+            for s in segments
+        ]
+
+    def _encode_window(self, window: Ints) -> Tensor:
+        encoder = self._encoder
+        if not self._skips_lower:
+            return encoder.encode_windows([window])[0]
+        key = (self._n_lower, window.tobytes())
+        cached = self._lower.get(key)
+
+        def enter_upper_layers(layer: nn.Module, inputs: tuple) -> tuple:
+            hidden = cached
+            if hidden is None:
+                hidden = inputs[0].to(encoder.dtype)
+                self._lower.offer(key, hidden)
+            return (hidden.float(), *inputs[1:])
+
+        stack, layers = encoder.transformer.encoder, encoder.layers
+        with layers[self._n_lower].register_forward_pre_hook(enter_upper_layers):
+            try:
+                if cached is not None:
+                    stack.layer = layers[self._n_lower :]
+                return encoder.encode_windows([window])[0]
+            finally:
+                stack.layer = layers

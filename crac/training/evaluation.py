@@ -1,0 +1,76 @@
+"""Scoring a model on dev data, and fitting its thresholds there."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import torch
+
+from crac.inference.reading import Reading
+from crac.model.columns import Col
+from crac.model.config import Thresholds
+from crac.model.model import Model
+from crac.scoring.scorer import Counts, Scores, document_counts
+from crac.training.corpus import Corpus
+from crac.training.encodings import Encodings
+from crac.training.team import Team
+
+_GRID = {"mention": (0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6), "link": (-1.5, -1.0, -0.5, 0.0, 0.5, 1.0)}
+_WORTH_DROPPING_SYNTAX = 1.0
+
+
+@torch.no_grad()
+def evaluate(
+    model: Model,
+    encodings: Encodings,
+    corpus: Corpus,
+    thresholds: Thresholds,
+    team: Team,
+    *,
+    max_words: int | None = None,
+) -> Scores:
+    """The score on the dev set, or on its first documents; the processes share the work."""
+    counts, n_words = [], 0
+    for number, (key, features) in enumerate(corpus.dev):
+        if max_words is not None and n_words >= max_words:
+            break
+        n_words += len(key.words)
+        if number % team.size != team.rank:
+            continue
+        row = model.treebank_row(corpus.name)
+        reading = Reading(key, features, model.heads, treebank_row=row, thresholds=thresholds)
+        for segment in features.segments:
+            reading.read(segment, encodings([segment])[0])
+        counts.append(document_counts(key, reading.finish(), match=corpus.match))
+    return sum(team.gather(counts), Counts()).scores()
+
+
+def calibrate(
+    model: Model, encodings: Encodings, corpus: Corpus, team: Team
+) -> tuple[Thresholds, Scores]:
+    """The thresholds that do best on the dev set, and its scores with them."""
+
+    @cache
+    def scores(thresholds: Thresholds) -> Scores:
+        return evaluate(model, encodings, corpus, thresholds, team)
+
+    best = model.config.thresholds
+    # A treebank trained without syntax may be misled by the syntax of other files.
+    if not any(document.features.columns[:, Col.UPOS].any() for document in corpus.train):
+        blind = best.model_copy(update={"syntax": False})
+        if scores(blind).conll > scores(best).conll + _WORTH_DROPPING_SYNTAX:
+            best = blind
+    for key, values in _GRID.items():
+        options = [best.model_copy(update={key: value}) for value in values]
+        best = smooth_peak(options, lambda option: scores(option).conll, default=best)
+    return best, scores(best)
+
+
+def smooth_peak(options: Sequence[Any], score: Callable[[Any], float], *, default: Any) -> Any:
+    """The option that is best with its neighbours: on a small dev set a lone peak is noise."""
+    values = [score(option) for option in options]
+    if min(values) == max(values):
+        return default
+    padded = [values[0], *values, values[-1]]
+    smoothed = [padded[i] + 2 * padded[i + 1] + padded[i + 2] for i in range(len(values))]
+    return options[smoothed.index(max(smoothed))]

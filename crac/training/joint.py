@@ -1,0 +1,92 @@
+"""The shared model: made new, then trained on all treebanks at once."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from statistics import mean
+
+import torch
+
+from crac.model.difference import combine
+from crac.model.encoder import Encoder
+from crac.model.heads import Heads
+from crac.model.storage import ModelDescription, Shared
+from crac.training.evaluation import evaluate
+from crac.training.examples import cut_examples
+from crac.training.loop import Job, Loop, seed_of
+from crac.training.schedules import JointSchedule
+from crac.training.unfreezing import EncoderTuning
+from crac.training.vocabulary import learn_vocabulary
+from crac.training.workshop import Workshop
+
+_SEGMENTS_TO_STANDARDISE = 12
+_TREEBANK_ROWS = "words.treebanks.weight"
+
+
+@torch.no_grad()
+def new_model(shop: Workshop, names: Sequence[str]) -> Shared:
+    config = shop.recipe.model
+    if Path(config.encoder.name).is_dir():  # so that the model opens from any working directory
+        place = config.encoder.model_copy(update={"name": str(Path(config.encoder.name).resolve())})
+        config = config.model_copy(update={"encoder": place})
+    encoder = Encoder(config.encoder).to(shop.team.device)
+    encoder.set_precision(shop.team.dtype)
+    corpora = [shop.read_corpus(name, encoder.splitter) for name in names]
+    vocabulary = learn_vocabulary(corpora)
+    torch.manual_seed(seed_of(shop.recipe.seed, "heads"))
+    heads = Heads(config.heads, vocabulary, encoder.width)
+    segments = [s for corpus in corpora for d in corpus.train for s in d.features.segments]
+    sample = random.Random(0).sample(segments, min(len(segments), _SEGMENTS_TO_STANDARDISE))
+    heads.words.standardise_to(torch.cat(encoder(sample)).cpu())
+    description = ModelDescription(
+        config=config, vocabulary=vocabulary, encoder_fingerprint=encoder.fingerprint
+    )
+    return Shared(description, {}, heads.state_dict())
+
+
+def with_treebanks(shared: Shared, names: Sequence[str]) -> Shared:
+    """The model with an embedding for each name; a new one starts as the neutral one."""
+    vocabulary, rows = shared.description.vocabulary, shared.heads[_TREEBANK_ROWS]
+    new = tuple(name for name in names if name not in vocabulary.treebanks)
+    vocabulary = vocabulary.model_copy(update={"treebanks": vocabulary.treebanks + new})
+    return replace(
+        shared,
+        description=shared.description.model_copy(update={"vocabulary": vocabulary}),
+        heads=shared.heads | {_TREEBANK_ROWS: torch.cat([rows, rows[[0] * len(new)]])},
+    )
+
+
+def train_joint(shop: Workshop, base: Path, names: Sequence[str]) -> Shared:
+    recipe, stage = shop.recipe, shop.recipe.joint
+    model = shop.load_model(base, "joint")
+    corpora = [shop.corpus(name, model) for name in names]
+    tuning = EncoderTuning(model.encoder, stage.encoder, recipe.encoder_training)
+    model.heads.requires_grad_(True)
+    encodings = shop.encodings(model)
+    with_dev = [corpus for corpus in corpora if corpus.dev]
+
+    def mean_score() -> float:
+        thresholds, words = model.config.thresholds, recipe.data.dev_words
+        return mean(
+            evaluate(model, encodings, corpus, thresholds, shop.team, max_words=words).conll
+            for corpus in with_dev
+        )
+
+    pools = {corpus.name: cut_examples(corpus.train, stage.windows) for corpus in corpora}
+    job = Job(
+        name="joint",
+        model=model,
+        stage=stage,
+        groups=[
+            (dict(model.heads.named_parameters()), stage.head_rate),
+            (tuning.parameters, stage.encoder_rate),
+        ],
+        with_dropout=tuning.with_dropout,
+        encodings=encodings,
+        schedule=JointSchedule(pools, stage, f"{recipe.seed}/joint"),
+        evaluate=mean_score if with_dev else None,
+    )
+    Loop(job, recipe, shop.team, shop.folder).run()
+    encoder = combine(model.shared.encoder, tuning.difference())
+    return Shared(model.shared.description, encoder, model.heads.state_dict())

@@ -1,0 +1,190 @@
+"""A whole run: the stages in order, each leaving its result in the run folder.
+
+    stages/base/              the model that the run starts from
+    stages/joint/             the shared model after joint training
+    stages/STAGE/TREEBANK/    a treebank after adapt, tune or calibrate
+
+A result appears whole or not at all, so the same command goes on from the first that is missing.
+At the end, the last results become the model at the top of the folder.
+"""
+
+import hashlib
+import json
+import logging
+import shutil
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from crac.corpus.catalog import language_of, load_groups
+from crac.errors import CracError
+from crac.files import atomic_path, write_text
+from crac.model import storage
+from crac.model.storage import MODEL_FILE, SHARED_FILES, TREEBANKS, Shared, Specialisation
+from crac.training import run
+from crac.training.evaluation import calibrate
+from crac.training.joint import new_model, train_joint, with_treebanks
+from crac.training.recipe import Recipe
+from crac.training.sources import find_treebanks
+from crac.training.specialising import train_treebank
+from crac.training.team import Team
+from crac.training.workshop import Workshop
+
+logger = logging.getLogger(__name__)
+
+_TREEBANK_STAGES = ("adapt", "tune", "calibrate")
+
+
+def train(
+    recipe: Recipe,
+    data: Path,
+    out: Path,
+    *,
+    base: str | Path | None = None,
+    treebanks: Sequence[str] = (),
+) -> None:
+    """Train `treebanks`, or all in the data, into the run folder `out`; or resume that run."""
+    files = {
+        name: found
+        for name, found in find_treebanks(data, treebanks).items()
+        if not {name, language_of(name)} & set(recipe.data.exclude)
+    }
+    names = [name for name in files if name in treebanks or not treebanks]
+    if not names:
+        raise CracError("data.exclude leaves no treebank to train on")
+    start = storage.locate(base) if base is not None or recipe.from_bundled else None
+    if start is not None:
+        recipe = recipe.model_copy(update={"model": storage.read_description(start).config})
+    stages = [getattr(recipe, stage) for stage in ("adapt", "tune") if stage in recipe.stages]
+    borrows = any(stage.group_examples for stage in stages)
+    groups = load_groups(recipe.data.groups)
+    others = {
+        name: {m: w for m, w in groups.members(name).items() if m != name and borrows}
+        for name in names
+    }
+    used = {*names, *(member for group in others.values() for member in group if member in files)}
+    team = Team(recipe.precision)
+    inputs = {
+        "treebanks": names,
+        "data": {name: files[name].fingerprints for name in sorted(used)},
+        "groups": others,
+        "base": start and _fingerprint(start),
+        "processes": team.size,
+    }
+    with ExitStack() as stack:
+        if team.is_leader:
+            stack.enter_context(run.claim(out, recipe, inputs))
+            if not run.has_started(out):
+                shutil.rmtree(out / "stages", ignore_errors=True)
+                run.write_recipe(out, recipe)
+        else:
+            logging.getLogger("crac.training").setLevel(logging.ERROR)
+        team.wait()
+        if (out / MODEL_FILE).is_file():
+            logger.info("%s is already trained", out)
+        else:
+            logger.info("training on %s in %s: %s", team.device, team.precision, ", ".join(names))
+            if absent := sorted({m for group in others.values() for m in group} - set(files)):
+                logger.info("group members not in the data, skipped: %s", ", ".join(absent))
+            present = {n: {m: w for m, w in g.items() if m in files} for n, g in others.items()}
+            _Pipeline(Workshop(recipe, files, team, out), present).run(start)
+        if team.is_leader:
+            for scratch in ("checkpoints", *(f"stages/{s}" for s in ("base", *_TREEBANK_STAGES))):
+                shutil.rmtree(out / scratch, ignore_errors=True)
+
+
+class _Pipeline:
+    def __init__(self, shop: Workshop, groups: dict[str, dict[str, float]]) -> None:
+        self._shop, self._groups, self._names = shop, groups, list(groups)
+        self._stages = shop.folder / "stages"
+
+    def run(self, start: Path | None) -> None:
+        shop, stages = self._shop, self._shop.recipe.stages
+        shared = base = self._stages / "base"
+        if shop.team.is_leader and not base.is_dir():
+            self._make_base(start, base)
+        shop.team.wait()
+        if "joint" in stages:
+            shared = self._stages / "joint"
+            self._produce(shared, train_joint, shop, base, self._names)
+        latest = storage.treebank_folders(shared)
+        for name in self._names:
+            for stage in (stage for stage in _TREEBANK_STAGES if stage in stages):
+                target = self._stages / stage / name
+                self._produce(target, self._specialise, stage, name, shared, latest.get(name))
+                latest[name] = target
+        if shop.team.is_leader:
+            self._publish(shared, latest)
+        shop.team.wait()
+
+    def _make_base(self, start: Path | None, base: Path) -> None:
+        if start is None:
+            new_model(self._shop, self._names).write(base)
+        elif "joint" in self._shop.recipe.stages:
+            if storage.treebank_folders(start):
+                logger.warning("joint training changes what the adapters of %s fit; they go", start)
+            with_treebanks(Shared.read(start), self._names).write(base)
+        else:
+            with atomic_path(base) as draft:
+                _link_model(start, storage.treebank_folders(start), draft)
+
+    def _produce(
+        self, target: Path, make: Callable[..., Shared | Specialisation], *arguments: object
+    ) -> None:
+        team = self._shop.team
+        if not team.gather([target.is_dir()])[0]:
+            result = make(*arguments)
+            if team.is_leader:
+                result.write(target)
+                shutil.rmtree(self._shop.folder / "checkpoints", ignore_errors=True)
+            team.wait()
+
+    def _specialise(self, stage: str, name: str, shared: Path, last: Path | None) -> Specialisation:
+        shop = self._shop
+        start = Specialisation.read(last) if last else Specialisation()
+        if stage != "calibrate":
+            logger.info("%s/%s", stage, name)
+            return train_treebank(shop, stage, name, shared, start, self._groups[name])
+        model = shop.load_model(shared, stage)
+        model.specialise(name, start)
+        corpus = shop.corpus(name, model)
+        if not corpus.dev:
+            return start
+        thresholds, scores = calibrate(model, shop.encodings(model), corpus, shop.team)
+        logger.info("calibrate/%s: dev CoNLL F1 %.2f with %s", name, scores.conll, thresholds)
+        if shop.team.is_leader:
+            known = read_scores(shop.folder) | {name: {"match": corpus.match, **scores.to_dict()}}
+            write_text(shop.folder / "scores.json", json.dumps(known, indent=1) + "\n")
+        return replace(start, thresholds=thresholds)
+
+    def _publish(self, shared: Path, treebanks: dict[str, Path]) -> None:
+        out = self._shop.folder
+        shutil.rmtree(out / TREEBANKS, ignore_errors=True)
+        _link_model(shared, treebanks, out)
+
+
+def read_scores(folder: Path) -> dict[str, dict]:
+    """Each treebank's scores on the dev set that its thresholds were fitted on."""
+    path = folder / "scores.json"
+    return json.loads(path.read_bytes()) if path.is_file() else {}
+
+
+def _link_model(shared: Path, treebanks: dict[str, Path], target: Path) -> None:
+    """model.json comes last: a folder that has one is whole."""
+    for name, folder in treebanks.items():
+        for file in folder.glob("[!.]*"):
+            with atomic_path(target / TREEBANKS / name / file.name) as draft:
+                storage.share_file(file, draft)
+    for name in SHARED_FILES:
+        (target / name).unlink(missing_ok=True)
+        with atomic_path(target / name) as draft:
+            storage.share_file(shared / name, draft)
+
+
+def _fingerprint(model: Path) -> str:
+    digest = hashlib.sha256()
+    for path in [*(model / name for name in SHARED_FILES), *sorted(model.glob(f"{TREEBANKS}/*/*"))]:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()

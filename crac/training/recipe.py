@@ -1,0 +1,151 @@
+"""Recipes: conf/default.yaml, a recipe file over it, and `key=value` overrides over both."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, ValidationError
+
+from crac.corpus.source import Source
+from crac.errors import CracError, InputError
+from crac.model.config import AdapterConfig, ModelConfig, Share
+from crac.resources import CONF
+from crac.settings import Settings, first_problem
+
+Ranking = Literal["loss", "loss_per_word", "entropy"]
+
+
+class DataSettings(Settings):
+    groups: str | None
+    exclude: tuple[str, ...]
+    held_out: float = Field(ge=0, lt=1)
+    dev_words: PositiveInt
+
+
+class EncoderTraining(Settings):
+    frozen_layers: NonNegativeInt
+    lora_rank: PositiveInt
+    dropout: bool
+
+
+class ObjectiveSettings(Settings):
+    mentions: Literal["gold", "predicted", "mixed"]
+    mention_cap: float = Field(gt=0)
+    syntax_dropout: Share
+    column_dropout: Share
+    treebank_dropout: Share
+
+
+class Stage(Settings):
+    encoder: Literal["frozen", "lora", "full"]
+    windows: PositiveInt
+    batch: PositiveInt
+    encoder_rate: NonNegativeFloat
+    head_rate: NonNegativeFloat
+    weight_decay: NonNegativeFloat
+    warmup: float = Field(ge=0, lt=1)
+    evaluations: NonNegativeInt
+    patience: PositiveInt
+
+
+class JointStage(Stage):
+    steps: PositiveInt
+    sampling_exponent: NonNegativeFloat
+
+
+class TreebankStage(Stage):
+    epochs: PositiveInt
+    max_examples: PositiveInt | None
+    adapter: Literal["train", "frozen"]
+    adapter_rate: NonNegativeFloat
+    reset_mention_heads: bool
+    reset_link_heads: bool
+    group_examples: NonNegativeFloat
+    hard_share: Share
+    hard_ranking: Ranking
+
+
+class Recipe(Settings):
+    version: Literal[1]
+    seed: NonNegativeInt
+    precision: Literal["auto", "bf16", "fp16", "fp32"]
+    stages: tuple[Literal["joint", "adapt", "tune", "calibrate"], ...] = Field(min_length=1)
+    from_bundled: bool
+    checkpoint_seconds: NonNegativeFloat
+    cache_gb: NonNegativeFloat
+    data: DataSettings
+    model: ModelConfig
+    adapter: AdapterConfig
+    encoder_training: EncoderTraining
+    objective: ObjectiveSettings
+    joint: JointStage
+    adapt: TreebankStage
+    tune: TreebankStage
+
+
+def recipe_names() -> list[str]:
+    return sorted(path.stem for path in (CONF / "recipes").glob("*.yaml"))
+
+
+def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
+    """`name` is that of a recipe in conf/recipes, or the path of a YAML file."""
+    path = _find(name)
+    layers = [_read(CONF / "default.yaml"), _read(path)]
+    _check(layers, str(path))
+    for override in overrides:
+        key, equals, value = override.partition("=")
+        if not (key and equals):
+            raise CracError(f"'{override}' is not an override of the form key=value")
+        try:
+            layers.append(OmegaConf.from_dotlist([override]))
+        except (OmegaConfBaseException, yaml.YAMLError) as error:
+            raise CracError(f"{override}: '{value}' is not a YAML value") from error
+        _check(layers, override)
+    return _check(layers, str(path))
+
+
+def flatten(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested values under dotted keys."""
+    flat = {}
+    for key, value in values.items():
+        flat |= (
+            flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+        )
+    return flat
+
+
+def _find(name: str | Path) -> Path:
+    names = recipe_names()
+    if name in names:
+        return CONF / "recipes" / f"{name}.yaml"
+    if Path(name).is_file():
+        return Path(name)
+    close = get_close_matches(str(name), names, n=1)
+    hint = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(names)}"
+    raise CracError(f"'{name}' is neither a recipe nor a file; {hint}")
+
+
+def _read(path: Path) -> DictConfig:
+    try:
+        values = OmegaConf.create(Source.from_path(path).read_text())
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        raise InputError(path, line, f"not YAML: {error.problem}") from error
+    except (yaml.YAMLError, OmegaConfBaseException, AssertionError):
+        values = None
+    if not isinstance(values, DictConfig):
+        raise InputError(path, None, "a recipe must be a YAML mapping of keys to values")
+    return values
+
+
+def _check(layers: list[DictConfig], origin: str) -> Recipe:
+    try:
+        return Recipe.model_validate(OmegaConf.to_container(OmegaConf.merge(*layers), resolve=True))
+    except ValidationError as error:
+        raise InputError(origin, None, first_problem(error)) from error
+    except (OmegaConfBaseException, TypeError) as error:
+        raise InputError(origin, None, str(error).splitlines()[0]) from error

@@ -1,0 +1,108 @@
+"""Which files are whose training and dev data."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from crac.corpus.discovery import DataFile, find_files
+from crac.corpus.document import Document
+from crac.corpus.formats import ANNOTATED_SUFFIXES, read_documents
+from crac.corpus.limits import check_limits
+from crac.corpus.source import Source
+from crac.errors import InputError
+
+_SPLITS = {
+    **dict.fromkeys(["train", "training"], "train"),
+    **dict.fromkeys(["dev", "development", "valid", "validation"], "dev"),
+    "minidev": "minidev",
+    **dict.fromkeys(["test", "minitest"], "test"),
+}
+_NAME = re.compile(r"\w[\w.+-]*")
+
+
+@dataclass
+class TreebankFiles:
+    name: str
+    splits: dict[str, list[Source]] = field(default_factory=dict)
+
+    @property
+    def train(self) -> list[Source]:
+        return self.splits.get("train", [])
+
+    @property
+    def dev(self) -> list[Source]:
+        return self.splits.get("dev") or self.splits.get("minidev", [])
+
+    @cached_property
+    def fingerprints(self) -> dict[str, str]:
+        return {"train": fingerprint(self.train), "dev": fingerprint(self.dev)}
+
+
+def find_treebanks(data: Path, wanted: Sequence[str] = ()) -> dict[str, TreebankFiles]:
+    """The treebanks that have training data.
+
+    Treebank and split come from an official name, or else from a path such as `NAME/train/*`
+    or `NAME/dev.jsonl`. One wanted name that the data lacks names all files without an official
+    name, if they are one corpus.
+    """
+    files = find_files(data, ANNOTATED_SUFFIXES)
+    placed = [(file, *_place(file, data)) for file in files]
+    unofficial = {name for file, name, _ in placed if file.treebank is None}
+    known = {name for _, name, _ in placed}
+    rename = len(wanted) == 1 and wanted[0] not in known and len(unofficial) == 1
+    treebanks: dict[str, TreebankFiles] = {}
+    for file, name, split in placed:
+        name = wanted[0] if rename and file.treebank is None else name
+        if not _NAME.fullmatch(name):
+            cause = f"'{name}' cannot name a treebank: give a name such as de_news with --treebank"
+            raise InputError(file.source, None, cause)
+        splits = treebanks.setdefault(name, TreebankFiles(name)).splits
+        splits.setdefault(split, []).append(file.source)
+    trainable = {name: files for name, files in sorted(treebanks.items()) if files.train}
+    for name in wanted:
+        if name not in trainable:
+            close = get_close_matches(name, trainable, n=1)
+            hint = f"; did you mean {close[0]}?" if close else ""
+            raise InputError(data, None, f"has no training data for {name}{hint}")
+    if not trainable:
+        raise InputError(
+            data, None, "has no training files, and dev or test data is never trained on"
+        )
+    return trainable
+
+
+def read_all(sources: Sequence[Source]) -> list[Document]:
+    documents = []
+    for source in sources:
+        for document in read_documents(source):
+            check_limits(document, source)
+            documents.append(document)
+    return [document for document in documents if document.words]
+
+
+def fingerprint(sources: Sequence[Source]) -> str:
+    digest = hashlib.sha256()
+    for source in sources:
+        digest.update(hashlib.sha256(source.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def _place(file: DataFile, data: Path) -> tuple[str, str]:
+    if file.treebank and file.split:
+        return file.treebank, _SPLITS[file.split]
+    root = data.resolve()
+    inside = Path(file.source.path or data).absolute().relative_to(data.absolute()).parts
+    members = [part for member in file.source.members for part in PurePosixPath(member).parts]
+    *folders, filename = [root.stem if members else root.name, *inside, *members]
+    for depth in reversed(range(len(folders))):
+        if (split := _SPLITS.get(folders[depth].lower())) is not None:
+            return (folders[depth - 1] if depth else root.parent.name), split
+    words = re.split(r"[._-]", filename.lower())
+    # `dev.english.jsonlines` or `news_dev.conll`, but not a document called `the_test_case.conll`
+    ends = (words[0], words[-2] if len(words) > 1 else "")
+    split = next((_SPLITS[word] for word in ends if word in _SPLITS), "train")
+    return (folders[0] if folders else Path(filename).stem), split

@@ -1,0 +1,96 @@
+"""The stages that train for one treebank: `adapt` and `tune` differ only in their settings."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from crac.files import write_text
+from crac.model.difference import combine, quantised_difference
+from crac.model.heads import Heads
+from crac.model.model import Model
+from crac.model.storage import Specialisation
+from crac.training.corpus import Corpus
+from crac.training.evaluation import evaluate
+from crac.training.examples import cut_examples
+from crac.training.hardness import Ledger
+from crac.training.loop import Job, Loop
+from crac.training.recipe import TreebankStage
+from crac.training.schedules import EpochSchedule
+from crac.training.unfreezing import EncoderTuning
+from crac.training.workshop import Workshop
+
+
+def train_treebank(
+    shop: Workshop,
+    stage_name: str,
+    name: str,
+    shared: Path,
+    start: Specialisation,
+    group: Mapping[str, float],
+) -> Specialisation:
+    """`group` has the weights of the other members of the treebank's group that are in the data."""
+    recipe, job_name = shop.recipe, f"{stage_name}/{name}"
+    stage: TreebankStage = getattr(recipe, stage_name)
+    model = shop.load_model(shared, job_name)
+    if stage.adapter == "train" and start.adapter_config is None:
+        start = replace(start, adapter_config=recipe.adapter)
+    model.specialise(name, start)
+    _reset_heads(model, stage)
+    tuning = EncoderTuning(model.encoder, stage.encoder, recipe.encoder_training)
+    adapter = model.bottlenecks.parameters(name) if stage.adapter == "train" else {}
+    for parameter in (*adapter.values(), *model.heads.parameters()):
+        parameter.requires_grad_(True)
+    encodings = shop.encodings(model)
+
+    corpus = shop.corpus(name, model)
+    pools = {
+        member: cut_examples(shop.corpus(member, model).train, stage.windows)
+        for member in (group if stage.group_examples else ())
+    }
+    own = cut_examples(corpus.train, stage.windows)
+
+    def score() -> float:
+        thresholds, words = start.thresholds or model.config.thresholds, recipe.data.dev_words
+        return evaluate(model, encodings, corpus, thresholds, shop.team, max_words=words).conll
+
+    job = Job(
+        name=job_name,
+        model=model,
+        stage=stage,
+        groups=[
+            (dict(model.heads.named_parameters()), stage.head_rate),
+            (adapter, stage.adapter_rate),
+            (tuning.parameters, stage.encoder_rate),
+        ],
+        with_dropout=tuning.with_dropout,
+        encodings=encodings,
+        schedule=EpochSchedule(own, pools, group, stage, f"{recipe.seed}/{job_name}"),
+        evaluate=score if corpus.dev else None,
+        keeps_start=True,
+    )
+    ledger = Loop(job, recipe, shop.team, shop.folder).run()
+    if shop.team.is_leader:
+        _write_losses(shop.folder / "losses" / f"{stage_name}-{name}.jsonl", ledger, corpus)
+    return replace(
+        start,
+        adapter={key: weight.detach().half() for key, weight in adapter.items()} or start.adapter,
+        heads=quantised_difference(model.heads.state_dict(), model.shared.heads),
+        encoder=combine(start.encoder, tuning.difference()),
+    )
+
+
+def _reset_heads(model: Model, stage: TreebankStage) -> None:
+    fresh = Heads(model.config.heads, model.vocabulary, model.encoder.width)
+    if stage.reset_mention_heads:
+        # Heads are a matter of syntax, not of convention, and many corpora cannot teach them.
+        state = {k: v for k, v in fresh.extractor.state_dict().items() if not k.startswith("head_")}
+        model.heads.extractor.load_state_dict(state, strict=False)
+    if stage.reset_link_heads:
+        model.heads.linker.load_state_dict(fresh.linker.state_dict())
+
+
+def _write_losses(path: Path, ledger: Ledger, corpus: Corpus) -> None:
+    keys = ("epoch", "document", "loss", "words", "entropy", "mentions")
+    rows = ((epoch, corpus.train[number].id, *sums) for epoch, number, *sums in ledger.rows())
+    write_text(path, "".join(json.dumps(dict(zip(keys, row, strict=True))) + "\n" for row in rows))

@@ -1,0 +1,65 @@
+"""Making the encoder trainable, and reading back what training changed."""
+
+import warnings
+
+from torch import nn
+
+from crac.errors import CracError
+from crac.model.difference import Difference
+from crac.model.encoder import Encoder
+from crac.training.recipe import EncoderTraining
+
+
+class EncoderTuning:
+    def __init__(self, encoder: Encoder, method: str, settings: EncoderTraining) -> None:
+        self._encoder, self._method = encoder, method
+        self.parameters: dict[str, nn.Parameter] = {}
+        self.with_dropout: list[nn.Module] = []
+        if method == "frozen":
+            return
+        transformer, upper = encoder.transformer, encoder.layers[settings.frozen_layers :]
+        if not upper:
+            raise CracError(
+                f"encoder_training.frozen_layers is {settings.frozen_layers}, which leaves none "
+                f"of the encoder's {len(encoder.layers)} layers to train"
+            )
+        scope = transformer if method == "full" and not settings.frozen_layers else upper
+        inside = set(scope.modules())
+        modules = {
+            name: module
+            for name, module in transformer.named_modules()
+            if module in inside and "adapter" not in name
+        }
+        if method == "lora":
+            self._add_lora([n for n, m in modules.items() if isinstance(m, nn.Linear)], settings)
+        else:
+            wanted = {p for module in modules.values() for p in module.parameters(recurse=False)}
+            self.parameters = {n: p for n, p in transformer.named_parameters() if p in wanted}
+            self._before = {n: p.detach().cpu().clone() for n, p in self.parameters.items()}
+        for parameter in self.parameters.values():
+            parameter.requires_grad_(True)
+        if settings.dropout:
+            self.with_dropout = [transformer] if scope is transformer else list(upper)
+
+    def _add_lora(self, targets: list[str], settings: EncoderTraining) -> None:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", FutureWarning)  # about the transformers that we pin
+            from peft import LoraConfig, inject_adapter_in_model
+
+        transformer, rank = self._encoder.transformer, settings.lora_rank
+        # alpha = rank makes the update exactly B A.
+        inject_adapter_in_model(
+            LoraConfig(r=rank, lora_alpha=rank, target_modules=targets), transformer
+        )
+        transformer.eval()
+        for name in targets:
+            layer = transformer.get_submodule(name)
+            layer.cast_input_dtype_enabled = False  # autocast does it, without a copy in fp32
+            self.parameters[f"{name}.weight:up"] = layer.lora_B["default"].weight
+            self.parameters[f"{name}.weight:down"] = layer.lora_A["default"].weight
+
+    def difference(self) -> Difference:
+        now = {name: parameter.detach().cpu() for name, parameter in self.parameters.items()}
+        if self._method == "full":
+            now = {name: weight - self._before[name] for name, weight in now.items()}
+        return {name: weight.half() for name, weight in now.items()}

@@ -1,0 +1,48 @@
+"""What the stages of one run share: its settings, corpora, processes and cache."""
+
+import gc
+from collections.abc import Mapping
+from pathlib import Path
+
+import torch
+
+from crac.model.model import Model
+from crac.model.pieces import Splitter
+from crac.training.corpus import Corpus, load_corpus
+from crac.training.encodings import Encodings, TensorCache
+from crac.training.loop import seed_of
+from crac.training.recipe import Recipe
+from crac.training.sources import TreebankFiles
+from crac.training.team import Team
+
+
+class Workshop:
+    def __init__(
+        self, recipe: Recipe, files: Mapping[str, TreebankFiles], team: Team, folder: Path
+    ) -> None:
+        self.recipe, self.files, self.team, self.folder = recipe, files, team, folder
+        self._corpora: dict[str, Corpus] = {}
+        self._lower = TensorCache(recipe.cache_gb)
+
+    def load_model(self, folder: Path, job: str) -> Model:
+        """Every job starts from disk, so it is the same after a restart as without one."""
+        gc.collect()  # the previous job's encoder
+        # On a CPU, plain attention has a backward pass twice as fast as the fused kernel's.
+        model = Model(folder, eager=self.team.device.type == "cpu").to(self.team.device)
+        torch.manual_seed(seed_of(self.recipe.seed, job))
+        return model
+
+    def read_corpus(self, name: str, splitter: Splitter) -> Corpus:
+        if name not in self._corpora:
+            held_out = self.recipe.data.held_out
+            self._corpora[name] = load_corpus(self.files[name], splitter, held_out=held_out)
+        return self._corpora[name]
+
+    def corpus(self, name: str, model: Model) -> Corpus:
+        corpus = self.read_corpus(name, model.encoder.splitter)
+        corpus.mark_pronouns(model.pronoun_keys)
+        return corpus
+
+    def encodings(self, model: Model) -> Encodings:
+        model.encoder.set_precision(self.team.dtype)
+        return Encodings(model, self._lower, self.recipe.cache_gb)
