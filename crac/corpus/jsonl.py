@@ -99,8 +99,8 @@ def _document(record: Record, default_id: str, line: int, language: str | None) 
         meant = key.strip().lower()
         if meant in _READ_KEYS and meant not in record:
             raise _BadRecord(f'the key {_shown(key)} must be spelt "{meant}"')
-    key, text, sentences = record.get("doc_key"), record.get("text"), record.get("sentences")
-    id = default_id if key in (None, "") else str(key)
+    name, text, sentences = record.get("doc_key"), record.get("text"), record.get("sentences")
+    id = default_id if name in (None, "") else str(name)
     if sentences is not None:
         if not _is_list_of(sentences, list) or not all(_is_list_of(s, str) for s in sentences):
             raise _BadRecord(f'"sentences" must be a list of lists of strings: {_shown(sentences)}')

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from crac.corpus import limits
 from crac.corpus.document import Document, Sentence, Word
-from crac.corpus.tokenizer import Offsets, split_sentences
+from crac.corpus.tokenizer import Offsets, split_sentences, without_colours
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -97,7 +97,7 @@ def encodable(text: str) -> str:
 
 def _locate(sentences: Sequence[Sequence[str]], text: str) -> list[list[Offsets]] | None:
     """Where each token is, if the text holds them in order with nothing to read in between."""
-    forms = encodable(text)
+    forms = without_colours(encodable(text))
     offsets: list[list[Offsets]] = []
     position = 0
     for sentence in sentences:

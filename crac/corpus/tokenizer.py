@@ -31,6 +31,7 @@ _MAX_VOCABULARY = 300_000
 _LONG_WORD, _KEPT_END = 100, 8
 
 _CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
 _LINE_BREAK = re.compile(r"\r?\n|[\r\x85\u2028]")
 _PIECE = re.compile(r"[^ ]+")
 _FLAG = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
@@ -63,11 +64,16 @@ def split_sentences(text: str, language: str | None = None) -> Iterator[list[Off
         yield sentence
 
 
+def without_colours(text: str) -> str:
+    """Blank out a terminal's colour codes, without moving any offset."""
+    return _COLOUR_CODE.sub(lambda code: " " * len(code[0]), text)
+
+
 def _paragraphs(text: str) -> Iterator[tuple[str, "array[int]"]]:
     """Yield each paragraph's tidied copy, and where each of its characters is in `text`."""
     pieces: list[str] = []
     origins, previous_end = array("q"), 0
-    for match in _CHUNK.finditer(text):
+    for match in _CHUNK.finditer(without_colours(text)):
         piece, positions = _tidy(match.group(), match.start())
         if not piece:
             continue

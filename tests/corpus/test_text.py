@@ -54,6 +54,7 @@ def test_languages(language, text, expected):
         ("", []),
         (" \r\n\t\u200b", []),
         ("Hello", ["Hello"]),
+        ("\x1b[1;31mRed\x1b[0m ink", ["Red ink"]),
         ("It rains. No stop", ["It rains .", "No stop"]),
         ("all small. it ends", ["all small .", "it ends"]),
         ("A title\n \nA wrapped\nline.", ["A title", "A wrapped line ."]),

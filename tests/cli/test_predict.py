@@ -1,0 +1,136 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from crac.cli.main import app
+from crac.corpus.formats import format_documents, read_documents
+from crac.corpus.source import Source
+from crac.errors import CracError
+from crac.inference.predictor import Predictor
+
+RECORD = {
+    "doc_key": "d",
+    "sentences": [["Old", "Anna", "came", "."], ["She", "sat", "."]],
+    "clusters": [[[0, 1], [4, 4]]],
+    "genre": "tale",
+}
+LINE = json.dumps(RECORD) + "\n"
+GOLD = read_documents(Source.from_bytes("a.jsonl", LINE.encode()))
+
+
+@pytest.fixture(scope="module")
+def predictor(tiny_model):
+    return Predictor.load(tiny_model)
+
+
+@pytest.fixture
+def predict(predictor, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Predictor, "load", lambda *_, **__: predictor)
+
+    def run(*arguments, input=None):
+        result = CliRunner().invoke(app, ["predict", *arguments], input, catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return result
+
+    return run
+
+
+def test_text_in_a_pipe_gives_json_lines_and_names_the_model(tiny_model):
+    arguments = ["predict", "-", "--model", str(tiny_model), "--language", "de"]
+    result = CliRunner().invoke(app, arguments, "Anna kam.\r\nSie lachte.", catch_exceptions=False)
+    record = json.loads(result.stdout)
+    assert record["text"] == "Anna kam.\r\nSie lachte."
+    assert record["sentences"] == [["Anna", "kam", "."], ["Sie", "lachte", "."]]
+    assert f"model: {tiny_model}" in result.stderr
+
+
+@pytest.mark.parametrize("format", ["conllu", "conll2012", "jsonl"])
+def test_gold_has_no_effect(predict, format):
+    blind = [document.with_entities(()) for document in GOLD]
+    outputs = [predict("-", input=format_documents(d, format)).stdout for d in (GOLD, blind)]
+    assert outputs[0] == outputs[1]
+    (read,) = read_documents(Source.from_bytes("x", outputs[0].encode()), format=format)
+    assert [word.form for word in read.words] == [word.form for word in GOLD[0].words]
+
+
+def test_given_mentions_are_kept_with_the_other_keys(predict):
+    record = json.loads(predict("-", "--given-mentions", input=LINE).stdout)
+    assert sorted(span for cluster in record["clusters"] for span in cluster) == [[0, 1], [4, 4]]
+    assert record["genre"] == "tale"
+
+
+def test_singletons_can_be_left_out(predict):
+    line = json.dumps(RECORD | {"clusters": [[[0, 1]]]})
+    output = predict("-", "--given-mentions", "--no-singletons", input=line).stdout
+    assert json.loads(output)["clusters"] == []
+
+
+def test_a_folder_of_mixed_files_keeps_each_files_documents(predict, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "a.jsonl").write_text(LINE + '{"text": ""}\n{"text": "Hi"}')
+    (tmp_path / "in" / "b.jsonl").write_text("")
+    (tmp_path / "in" / "c.txt").write_text("Bye")
+    predict("in", "-o", "out")
+    sentences = {
+        file.name: [json.loads(line)["sentences"] for line in file.read_text().splitlines()]
+        for file in (tmp_path / "out").iterdir()
+    }
+    assert sentences == {
+        "a.jsonl": [RECORD["sentences"], [], [["Hi"]]],
+        "b.jsonl": [],
+        "c.jsonl": [[["Bye"]]],
+    }
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ([], {"treebank": "en_gum", "language": None}),
+        (["--treebank", "de_potsdamcc"], {"treebank": "de_potsdamcc", "language": None}),
+        (["--language", "de-AT"], {"treebank": None, "language": "de"}),
+    ],
+)
+def test_an_official_name_decides_unless_an_option_does(
+    predict, predictor, tmp_path, monkeypatch, options, expected
+):
+    asked, neutral = [], predictor.route()
+    monkeypatch.setattr(Predictor, "route", lambda _, **names: asked.append(names) or neutral)
+    (tmp_path / "en_gum-corefud-test.jsonl").write_text(LINE)
+    predict("en_gum-corefud-test.jsonl", *options)
+    assert asked == [expected]
+
+
+def test_the_view_and_text_show_the_words(predict):
+    assert "Anna" in predict("-", "--view", input=LINE).stdout
+    assert predict("-", "--to", "text", input="Anna  came.").stdout == "Anna  came.\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "input", "message"),
+    [
+        ([], LINE + "{", "stdin:2: not valid JSON"),
+        ([], b"caf\xe9", "stdin:1: byte 0xe9 is not UTF-8"),
+        ([], json.dumps({"sentences": [["a"] * 20_001]}), "stdin:1: a sentence has 20,001 words"),
+        (["--given-mentions"], "Anna came.", "has no mentions"),
+        (["--treebank", "en_gum", "--language", "en"], "", "not both"),
+        (["--view", "-o", "x"], "", "neither -o nor --to"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_faults_are_found_before_the_model_loads(predict, monkeypatch, options, input, message):
+    monkeypatch.delattr(Predictor, "load")
+    with pytest.raises(CracError, match=message):
+        predict("-", *options, input=input)
+
+
+def test_a_failure_leaves_the_old_output(predict, tmp_path, monkeypatch):
+    def interrupted(*_, **__):
+        raise CracError("stopped")
+
+    monkeypatch.setattr(Predictor, "predict", interrupted)
+    (tmp_path / "out.jsonl").write_text("old")
+    with pytest.raises(CracError, match="stopped"):
+        predict("-", "-o", "out.jsonl", input=LINE)
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out.jsonl", "old")]
