@@ -12,7 +12,8 @@ data:
   groups: null              # a groups.yaml of your own
   exclude: []               # treebanks or language codes to leave out of all training
   held_out: 0.1             # share of documents that become the dev set where there is none
-  dev_words: 2500           # per treebank, for early stopping; thresholds use the whole dev set
+  dev_words: 2500           # per treebank, for early stopping
+  calibration_words: null   # per treebank, for thresholds and scores.json; null is all of dev
 
 model:                      # with --from, this whole section is that model's
   encoder:
@@ -55,16 +56,16 @@ objective:
   treebank_dropout: 0.1     # chance that it gets the neutral treebank embedding
 
 joint:                      # the encoder and the heads, on all treebanks
-  steps: 4800
+  steps: 4000
   sampling_exponent: 0.5    # a treebank is drawn in proportion to its size to this power
   encoder: lora             # frozen | lora | full
   windows: 1                # encoder windows in an example
   batch: 1                  # examples in a step, over all processes
-  encoder_rate: 5.0e-4
+  encoder_rate: 7.0e-4
   head_rate: 1.0e-3
   weight_decay: 0.01
   warmup: 0.04              # share of the stage; then the rates fall linearly to 0
-  evaluations: 4            # on dev, evenly spread; the best weights are kept. 0 keeps the last
+  evaluations: 3            # on dev, evenly spread; the best weights are kept. 0 keeps the last
   patience: 3               # stop after so many evaluations without a better score
 
 adapt:                      # per treebank: an adapter, and the heads with it

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -26,6 +27,9 @@ def shared_data():
 def tiny_encoder(tmp_path_factory):
     import datasets
 
+    import crac.training.pipeline  # noqa: F401
+
+    gc.freeze()  # training collects garbage between stages: spare it the libraries
     cache = tmp_path_factory.mktemp("datasets")
     os.environ["HF_DATASETS_CACHE"] = str(cache)
     datasets.config.HF_DATASETS_CACHE = cache

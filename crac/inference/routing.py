@@ -23,7 +23,7 @@ class Route:
 
 
 def choose_route(known: Collection[str], treebank: str | None, language: str | None) -> Route:
-    """The treebank itself, else one of its language, else one of its group, else the joint model."""
+    """The treebank itself, else one of its language or its group, else the joint model."""
     if treebank in known:
         return Route(treebank, "own")
     request = treebank or language

@@ -57,7 +57,7 @@ class WordVectors(nn.Module):
         self.width = encoder_width + _TAG_WIDTH + (0 if characters is None else _SPELLING_WIDTH)
 
     def standardise_to(self, sample: Tensor) -> None:
-        """A few of an encoder's dimensions are huge and nearly constant, and would drown the rest."""
+        """A few of an encoder's dimensions are huge and nearly constant, and drown the rest."""
         self.centre.copy_(sample.mean(dim=0))
         self.spread.copy_(sample.std(dim=0, correction=0).clamp_min(1e-3))
 

@@ -14,22 +14,32 @@ from crac.model.model import Model
 from crac.model.windows import Segment
 
 _CAN_SKIP_LAYERS = ("bert", "camembert", "roberta", "xlm-roberta")
+_BLOCK_BYTES = 1 << 26
+_ALIGNMENT = 64
 
 
 class TensorCache:
-    """Keeps what comes until it is full: epochs go round, so evicting the oldest would never hit."""
+    """Keeps what comes until it is full: epochs go round, so evicting would never give a hit.
+
+    Tensors lie in large blocks. Scattered among a step's temporaries, they fragment the heap.
+    """
 
     def __init__(self, gigabytes: float) -> None:
-        self._room = gigabytes * 1e9
+        self._room = int(gigabytes * 1e9)
+        self._free = torch.empty(0, dtype=torch.uint8)
         self._tensors: dict[Hashable, Tensor] = {}
 
     def get(self, key: Hashable) -> Tensor | None:
         return self._tensors.get(key)
 
     def offer(self, key: Hashable, tensor: Tensor) -> None:
-        if tensor.nbytes <= self._room:
-            self._room -= tensor.nbytes
-            self._tensors[key] = tensor.detach().cpu()
+        size = tensor.nbytes
+        if len(self._free) < size <= self._room:
+            self._free = torch.empty(min(max(size, _BLOCK_BYTES), self._room), dtype=torch.uint8)
+            self._room -= len(self._free)
+        if size <= len(self._free):
+            place, self._free = self._free[:size], self._free[size + -size % _ALIGNMENT :]
+            self._tensors[key] = place.view(tensor.dtype).view(tensor.shape).copy_(tensor.detach())
 
 
 class Encodings:

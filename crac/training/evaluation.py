@@ -46,13 +46,13 @@ def evaluate(
 
 
 def calibrate(
-    model: Model, encodings: Encodings, corpus: Corpus, team: Team
+    model: Model, encodings: Encodings, corpus: Corpus, team: Team, max_words: int | None
 ) -> tuple[Thresholds, Scores]:
     """The thresholds that do best on the dev set, and its scores with them."""
 
     @cache
     def scores(thresholds: Thresholds) -> Scores:
-        return evaluate(model, encodings, corpus, thresholds, team)
+        return evaluate(model, encodings, corpus, thresholds, team, max_words=max_words)
 
     best = model.config.thresholds
     # A treebank trained without syntax may be misled by the syntax of other files.

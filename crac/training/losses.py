@@ -20,7 +20,7 @@ def head_loss(head_logits: Tensor, row: Ints, last: Ints, head: Ints) -> Tensor:
 
 
 def softmax_link_loss(logits: Tensor, coreferent: Tensor) -> Tensor:
-    """-log of the probability of all true antecedents, or of none if there is none (Lee et al. 2017).
+    """-log of the probability of all true antecedents, or of none if there is none.
 
     Both are [n_anaphors, n_candidates].
     """

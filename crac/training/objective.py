@@ -54,7 +54,7 @@ def _mention_loss(
     has_heads: bool,
     settings: ObjectiveSettings,
 ) -> tuple[Tensor, Spans, Spans]:
-    """The loss, the gold spans with the heads that the linker is to see, and the predicted spans."""
+    """The loss, the gold spans with the heads that the linker will see, and predicted spans."""
     extractor, n_words = model.heads.extractor, len(columns)
     cap = math.ceil(settings.mention_cap * n_words)
     start_logits = extractor.score_starts(words)

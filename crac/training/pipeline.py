@@ -151,7 +151,8 @@ class _Pipeline:
         corpus = shop.corpus(name, model)
         if not corpus.dev:
             return start
-        thresholds, scores = calibrate(model, shop.encodings(model), corpus, shop.team)
+        words = shop.recipe.data.calibration_words
+        thresholds, scores = calibrate(model, shop.encodings(model), corpus, shop.team, words)
         logger.info("calibrate/%s: dev CoNLL F1 %.2f with %s", name, scores.conll, thresholds)
         if shop.team.is_leader:
             known = read_scores(shop.folder) | {name: {"match": corpus.match, **scores.to_dict()}}

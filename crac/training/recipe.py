@@ -24,6 +24,7 @@ class DataSettings(Settings):
     exclude: tuple[str, ...]
     held_out: float = Field(ge=0, lt=1)
     dev_words: PositiveInt
+    calibration_words: PositiveInt | None
 
 
 class EncoderTraining(Settings):

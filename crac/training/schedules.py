@@ -1,4 +1,4 @@
-"""The order of a stage's examples. It follows from the seed and the ledger, so it can be replayed."""
+"""The order of a stage's examples. It follows from seed and ledger, so it can be replayed."""
 
 import math
 import random

@@ -1,0 +1,7 @@
+# Your own corpus, on top of a trained model: the bundled one, or the one named with --from.
+# If the corpus draws mentions differently, add adapt.reset_mention_heads=true.
+version: 1
+stages: [adapt, tune, calibrate]
+from_bundled: true
+adapt: {evaluations: 3, head_rate: 5.0e-4}
+tune: {evaluations: 3, group_examples: 0.0}
