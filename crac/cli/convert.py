@@ -1,6 +1,5 @@
 """`crac convert`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,22 +11,22 @@ from crac.errors import CracError
 def convert(
     path: InputPath,
     target: Annotated[
-        Path | None, typer.Argument(metavar="[OUTPUT]", help="The same as -o.")
+        str | None, typer.Argument(metavar="[OUTPUT]", help="The same as -o.")
     ] = None,
-    output: Output = Path("-"),
+    output: Output = "-",
     input_format: From = None,
     output_format: To = None,
     language: Language = None,
 ) -> None:
     """Convert between CoNLL-U, CoNLL-2012, JSON Lines and plain text."""
     from crac.corpus.formats import format_of
-    from crac.corpus.inputs import STREAM, read_inputs
+    from crac.corpus.inputs import read_inputs
     from crac.corpus.outputs import plan_outputs, render, write_outputs
 
-    if target and output != STREAM:
+    if target and output != "-":
         raise CracError("name the output once: as the second argument or with -o")
     output = target or output
-    if not (output_format or format_of(output.name)):
+    if not (output_format or format_of(output)):
         raise CracError("name the format to convert to, with --to or by the output's suffix")
     inputs = read_inputs(path, format=input_format, language=language)
     plan = plan_outputs(path, inputs, output, output_format)

@@ -18,8 +18,10 @@ InputPath = Annotated[
     Path, typer.Argument(metavar="INPUT", help="A file, a folder, a zip, or - for standard input.")
 ]
 Output = Annotated[
-    Path,
-    typer.Option("--output", "-o", help="A file, a folder, a zip, or - for standard output."),
+    str,  # a Path would forget the slash that marks a new folder
+    typer.Option(
+        "--output", "-o", metavar="PATH", help="A file, a folder, a zip, or - for standard output."
+    ),
 ]
 From = Annotated[
     Format | None, typer.Option("--from", help="The input's format, if not that of its suffix.")

@@ -1,6 +1,5 @@
 """`crac predict`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,7 +11,7 @@ from crac.errors import CracError
 
 def predict(
     path: InputPath,
-    output: Output = Path("-"),
+    output: Output = "-",
     model: Annotated[
         str | None,
         typer.Option(
@@ -41,7 +40,7 @@ def predict(
     The output is the input with predicted coreference. Plain text gives JSON Lines, and
     `--to text` gives the text with its pronouns replaced.
     """
-    from crac.corpus.inputs import STREAM, read_inputs
+    from crac.corpus.inputs import read_inputs
     from crac.corpus.outputs import plan_outputs, write_outputs
     from crac.corpus.tokenizer import base_language
     from crac.inference.files import check_mentions, predict_inputs, render_predictions
@@ -49,7 +48,7 @@ def predict(
 
     if treebank and language:
         raise CracError("give --treebank or --language, not both")
-    if view and (output != STREAM or output_format):
+    if view and (output != "-" or output_format):
         raise CracError("--view prints to the terminal: it goes with neither -o nor --to")
     inputs = read_inputs(
         path,
@@ -60,7 +59,7 @@ def predict(
     )
     if given_mentions:
         check_mentions(inputs)
-    if output == STREAM and not output_format and out.file.isatty():
+    if output == "-" and not output_format and out.file.isatty():
         view = view or all(input.format == "text" for input in inputs)
     plan = None if view else plan_outputs(path, inputs, output, output_format)
 
@@ -77,7 +76,7 @@ def predict(
             given_mentions=given_mentions,
             on_words=advance,
         )
-        if plan and output != STREAM:
+        if plan and output != "-":
             write_outputs(plan, render_predictions(inputs, results, plan, predictor.pronouns))
             return
         finished = list(results)  # printed once the bar is gone

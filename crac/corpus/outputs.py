@@ -33,15 +33,18 @@ class Plan:
 
 
 def plan_outputs(
-    path: Path, inputs: Sequence[Input], output: Path, format: str | None = None
+    path: Path, inputs: Sequence[Input], destination: str, format: str | None = None
 ) -> Plan:
     """Decide on names and formats, and refuse now whatever would fail or do harm later.
 
     The format is the one named, or that of the output's suffix, or the input's own; text, which
     cannot hold coreference, then becomes JSON Lines.
     """
-    is_single = output == STREAM or not (
-        is_collection(output) or (is_collection(path) and not format_of(output.name))
+    output = Path(destination)
+    is_single = _is_stream(output) or not (
+        is_collection(output)
+        or destination.endswith(("/", os.sep))
+        or (is_collection(path) and not format_of(output.name))
     )
     if is_single and len(inputs) > 1:
         raise CracError(f"{path} holds {len(inputs)} files: name a folder or zip with -o")

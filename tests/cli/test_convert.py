@@ -66,6 +66,11 @@ def test_folders_and_zips_keep_their_layout(folder):
     assert (folder / "back" / "sub" / "a.jsonl").read_text() == LINE
 
 
+def test_a_final_slash_makes_a_folder(folder):
+    convert("in/a.jsonl", "-o", "new/", "--to", "jsonl")
+    assert (folder / "new" / "a.jsonl").read_text() == LINE
+
+
 def test_a_zip_member_stays_inside_the_output(folder):
     with zipfile.ZipFile(folder / "x.zip", "w") as archive:
         archive.writestr("../up.jsonl", LINE)
