@@ -8,7 +8,8 @@ from crac.corpus.document import ROOT, Document, Word
 def tree_head(document: Document, words: Sequence[int]) -> int | None:
     """The head that udapi's `corefud.MoveHead` gives a mention headed by its first word.
 
-    `words` are ascending and in one sentence. None if they have no tree.
+    `words` are ascending and in one sentence. None if they have no tree. udapi can differ where
+    no word governs the rest: it sometimes takes one far nearer the root, and we take the first.
     """
     nodes, inside = document.words, set(words)
     if any(nodes[word].parent is None and not nodes[word].is_empty for word in words):

@@ -6,7 +6,9 @@ import threading
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 
+from udapi.block.read.conllu import Conllu
 from udtools import Validator
 from udtools.state import State
 from udtools.utils import next_sentence
@@ -85,6 +87,12 @@ def warn_of_absent(treebanks: Iterable[str | None]) -> None:
         logger.warning(message, len(absent), len(official), ", ".join(absent))
 
 
+@cache
+def _validator() -> Validator:
+    """Built once, since it loads the tables of every UD language."""
+    return Validator(lang="xx", level=2, check_coref=True, output=None)
+
+
 def _run_validator(source: Source) -> list[Problem]:
     source.read_text()  # locates bytes that are not UTF-8
     stream = io.TextIOWrapper(io.BytesIO(source.read_bytes()), encoding="utf-8")
@@ -100,7 +108,8 @@ def _run_validator(source: Source) -> list[Problem]:
         state.error_tracker.clear()
 
     with _LOCK:
-        validator = Validator(lang="xx", level=2, check_coref=True, output=None)
+        validator = _validator()
+        validator.conllu_reader = Conllu()  # the old one remembers the last file's declaration
         for lines in next_sentence(state, stream):
             number += 1
             try:

@@ -1,0 +1,71 @@
+import io
+import zipfile
+
+import pytest
+
+from crac.corpus.discovery import find_files, parse_name, select_split
+from crac.errors import InputError
+
+DEV = "xx_a-corefud-dev.conllu"
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def fill(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def test_names():
+    assert parse_name("data/cs_pdt-corefud-minitest.conllu") == ("cs_pdt", "minitest")
+    assert parse_name("notes.conllu") == (None, None)
+
+
+def test_a_zip_in_a_zip(tmp_path):
+    inner = zipped({f"data/{DEV}": "text", f"__MACOSX/{DEV}": "junk", "._b.conllu": "junk"})
+    fill(tmp_path, {"item.zip": zipped({"release.zip": inner, "licence.txt": ""})})
+    [file] = find_files(tmp_path / "item.zip")
+    assert (file.treebank, file.split, file.source.name) == ("xx_a", "dev", DEV)
+    assert str(file.source) == f"{tmp_path}/item.zip/release.zip/data/{DEV}"
+    assert file.source.read_text() == "text"
+
+
+def test_a_folder_skips_hidden_files_copies_and_its_own_zips(tmp_path):
+    same = {f"a/{DEV}": b"1", f"b/{DEV}": b"1", "other.conllu": b""}
+    fill(tmp_path, {**same, f".old/{DEV}": b"2", "submission.zip": zipped({DEV: "3"})})
+    (tmp_path / "a" / "loop").symlink_to(tmp_path)
+    assert [file.source.name for file in find_files(tmp_path)] == ["other.conllu", DEV]
+
+
+def test_one_file_may_have_any_name(tmp_path):
+    fill(tmp_path, {"TC.key": b""})
+    assert [file.treebank for file in find_files(tmp_path / "TC.key")] == [None]
+
+
+def test_minidev_stands_in_per_treebank(tmp_path):
+    names = [DEV, "xx_a-corefud-minidev.conllu", "xx_b-corefud-minidev.conllu"]
+    fill(tmp_path, dict.fromkeys(names, b""))
+    assert [f.source.name for f in select_split(find_files(tmp_path), "dev")] == names[::2]
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "message"),
+    [
+        ({}, ".", "holds no .conllu files"),
+        ({}, "absent", "no such file"),
+        ({"a.zip": zipped({DEV: "text"})[:-9]}, "a.zip", "a.zip: damaged"),
+        ({"a.zip": zipped({DEV: "text"}).replace(b"text", b"test")}, "a.zip", "a.zip: damaged"),
+        ({f"a/{DEV}": b"1", f"b/{DEV}": b"2"}, ".", "differs from .*also xx_a dev"),
+    ],
+)
+def test_faults(tmp_path, files, path, message):
+    fill(tmp_path, files)
+    with pytest.raises(InputError, match=message):
+        find_files(tmp_path / path)[0].source.read_bytes()
