@@ -1,4 +1,4 @@
-"""The size and make-up of a corpus, as in Tables 7 and 8 of Skachkova et al. (2023)."""
+"""The size and make-up of a corpus, as in Tables 7 and 8 of Anikina et al. (2023)."""
 
 from collections import Counter
 from collections.abc import Iterable

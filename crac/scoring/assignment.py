@@ -38,11 +38,9 @@ def best_pairs_as_matrix(
     That depends even on rows of zeros, and can move a score by a few hundredths. `rows` and
     `columns` are ascending.
     """
-    by_row = {(row, weight) for (row, _), weight in weights.items()}
-    by_column = {(column, weight) for (_, column), weight in weights.items()}
-    has_ties = min(len(by_row), len(by_column)) < len(weights)
-    if not has_ties or len(rows) * len(columns) > _MAX_MATRIX_CELLS:
-        return best_pairs(weights)
+    pairs = best_pairs(weights)
+    if _is_unrivalled(pairs, weights) or len(rows) * len(columns) > _MAX_MATRIX_CELLS:
+        return pairs
 
     import numpy as np
     from scipy.optimize import linear_sum_assignment
@@ -53,6 +51,16 @@ def best_pairs_as_matrix(
     matrix[cells] = list(weights.values())
     chosen = zip(*linear_sum_assignment(matrix, maximize=True), strict=True)
     return [(rows[r], columns[c]) for r, c in chosen if matrix[r, c] > 0]
+
+
+def _is_unrivalled(pairs: list[Pair], weights: Mapping[Pair, float]) -> bool:
+    """Whether every row, or every column, has its one best partner. Then nothing ties."""
+    others = weights.keys() - pairs
+    for side in (0, 1):
+        held = {pair[side]: weights[pair] for pair in pairs}
+        if all(weights[edge] < held.get(edge[side], 0) for edge in others):
+            return True
+    return False
 
 
 class _Matching:

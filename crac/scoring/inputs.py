@@ -92,7 +92,7 @@ def pair_files(
         key_files = choose(key_files, key, None, treebanks)
     else:
         key_files = choose(key_files, key, split, treebanks)
-    found = [_counterparts(key_files, path, split) for path in responses]
+    found = [_counterparts(key_files, path, split, bool(treebanks)) for path in responses]
     for path, counterparts in zip(responses, found, strict=True):
         if not counterparts:
             example = key_files[0].source.name
@@ -121,7 +121,7 @@ def pair_files(
 
 
 def _counterparts(
-    key_files: list[DataFile], path: str, split: str | None
+    key_files: list[DataFile], path: str, split: str | None, narrowed: bool
 ) -> dict[DataFile, DataFile]:
     files = find_annotated(path)
     if len(key_files) == 1 and is_single_file(path):
@@ -136,9 +136,9 @@ def _counterparts(
                 cause = f"has the name of {others[0].source}, so it cannot be paired"
                 raise InputError(first.source, None, f"{cause}; name a narrower folder or --split")
         pairs[keys[stem][0]] = responses[stem][0]
-    if pairs and (extra := sorted(responses.keys() - keys.keys())):
+    if pairs and not narrowed and (extra := sorted(responses.keys() - keys.keys())):
         shown = ", ".join(extra[:20]) + (f" and {len(extra) - 20} more" if extra[20:] else "")
-        logger.warning("%s: not scored, for want of a chosen key file: %s", path, shown)
+        logger.warning("%s: not in the key, so not scored: %s", path, shown)
     return pairs
 
 

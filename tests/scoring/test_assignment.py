@@ -6,7 +6,7 @@ from crac.scoring.assignment import best_pairs, best_pairs_as_matrix
 
 
 @pytest.mark.parametrize("levels", [2, 7, 1000])
-def test_the_total_is_scipys(levels):
+def test_agreement_with_scipy(levels):
     generator = np.random.default_rng(levels)
     for _ in range(200):
         shape = generator.integers(1, 15, 2)
@@ -14,7 +14,10 @@ def test_the_total_is_scipys(levels):
         matrix *= generator.random(shape) < generator.random()
         weights = {(r, c): matrix[r, c] for r, c in np.argwhere(matrix).tolist()}
         pairs = best_pairs(weights)
-        best = matrix[linear_sum_assignment(matrix, maximize=True)].sum()
+        rows, columns = linear_sum_assignment(matrix, maximize=True)
+        best = matrix[rows, columns].sum()
+        same = best_pairs_as_matrix(weights, *map(range, shape))
+        assert set(same) == weights.keys() & zip(rows, columns, strict=True)
         assert sum(weights[pair] for pair in pairs) == pytest.approx(best)
         assert len({r for r, _ in pairs}) == len({c for _, c in pairs}) == len(pairs)
 

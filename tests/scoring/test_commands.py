@@ -1,6 +1,7 @@
 """`crac score`, `compare`, `report` and `stats` on files."""
 
 import json
+import logging
 import shutil
 import subprocess
 import sys
@@ -65,6 +66,15 @@ def test_a_missing_treebank_counts_as_zero():
     assert score("key", "out", "--treebank", "aa_x")["conll"] == 100
     run("report", "key", "out", "-o", "page.html")
     assert "<strong>50.00</strong>" in Path("page.html").read_text(encoding="utf-8")
+
+
+def test_a_response_file_without_a_key_is_named(caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("crac"), "propagate", True)
+    write("out/cc_z-corefud-dev.conllu")
+    assert list(score("key", "out", "--treebank", "aa_x")["treebanks"]) == ["aa_x"]
+    assert not caplog.messages
+    assert list(score("key", "out")["treebanks"]) == ["aa_x", "bb_y"]
+    assert caplog.messages == ["out: not in the key, so not scored: cc_z-corefud-dev"]
 
 
 def test_one_file_against_a_release_says_what_it_left_out():

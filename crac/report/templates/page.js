@@ -93,8 +93,8 @@ function describeEntity(mention) {
   listMentions("Mentions", "p:not([data-side]) .lit");
   listMentions("Gold", '[data-side="gold"] .lit');
   listMentions("Predicted", '[data-side="pred"] .lit');
-  listMentions("Predicted in other entities (dashed)", '[data-side="pred"] .related');
-  listMentions("Gold in other entities (dashed)", '[data-side="gold"] .related');
+  listMentions("Predicted elsewhere (dashed)", '[data-side="pred"] .related');
+  listMentions("Gold elsewhere (dashed)", '[data-side="gold"] .related');
 }
 
 function listMentions(heading, selector) {
