@@ -11,6 +11,7 @@ cache_gb: 2.0               # memory for each of two caches: frozen lower layers
 data:
   groups: null              # a groups.yaml of your own
   exclude: []               # treebanks or language codes to leave out of all training
+  train_documents: null     # use only so many of each treebank, to imitate scarce data
   held_out: 0.1             # share of documents that become the dev set where there is none
   dev_words: 2500           # per treebank, for early stopping
   calibration_words: null   # per treebank, for thresholds and scores.json; null is all of dev

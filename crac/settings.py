@@ -1,9 +1,16 @@
 """The base of every checked configuration."""
 
 from difflib import get_close_matches
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar
 
+import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from crac.corpus.source import Source
+from crac.errors import InputError
+
+_S = TypeVar("_S", bound="Settings")
 
 
 class Settings(BaseModel):
@@ -36,3 +43,20 @@ def first_problem(error: ValidationError) -> str:
     place = ".".join(str(part) for part in problem["loc"])
     cause = problem["msg"].removeprefix("Value error, ")
     return f"{place}: {cause}" if place else cause
+
+
+def load_yaml(kind: type[_S], path: Path) -> _S:
+    try:
+        return kind.model_validate(read_yaml(path))
+    except ValidationError as error:
+        raise InputError(path, None, first_problem(error)) from error
+
+
+def read_yaml(path: Path) -> Any:
+    try:
+        return yaml.safe_load(Source.from_path(path).read_text())
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        raise InputError(path, line, f"not YAML: {error.problem}") from error
+    except yaml.YAMLError as error:
+        raise InputError(path, None, f"not YAML: {error}") from error

@@ -39,17 +39,17 @@ def train(
                 raise CracError(f"{override}: a model that is trained further keeps its own shape")
     find_treebanks(data, treebank or ())  # refuse a wrong path before the slow imports
 
-    from crac.report.tables import Table
-    from crac.training import pipeline
+    from crac.report.tables import OFFICIAL_FILES_NOTE, Table
+    from crac.training import pipeline, run
 
     pipeline.train(settings, data, out, base=base, treebanks=treebank or ())
     if os.environ.get("RANK", "0") != "0":
         return
-    if scores := pipeline.read_scores(out):
+    if scores := run.read_scores(out):
         rows = [[name, row["match"], row["conll"]] for name, row in scores.items()]
         notes = [
             "Thresholds were fitted on these dev sets.",
-            "Scores compare with published ones only on the official files, not on rebuilds.",
+            OFFICIAL_FILES_NOTE,
         ]
         console.out.print(Table("Dev", ["Treebank", "Match", "CoNLL F1"], rows, notes).to_rich())
     console.out.print(f"The model is in {out}", soft_wrap=True)

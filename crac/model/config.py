@@ -48,6 +48,11 @@ class AdapterConfig(Settings):
     width: PositiveInt
 
 
+class AdapterLayout(AdapterConfig):
+    fused: PositiveInt = 1
+    """Above 1: that many frozen adapters of this shape, under an AdapterFusion layer."""
+
+
 class Vocabulary(Settings):
     """What training learned to list."""
 

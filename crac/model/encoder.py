@@ -28,7 +28,7 @@ class Encoder(nn.Module):
         self.splitter = Splitter(tokenizer, min(config.window, positions))
         self.width: int = layout.hidden_size
         self.dtype = torch.float32
-        self._layers_name = next(
+        self.layers_name = next(
             name
             for name, module in self.transformer.named_modules()
             if isinstance(module, nn.ModuleList) and len(module) == layout.num_hidden_layers
@@ -40,7 +40,7 @@ class Encoder(nn.Module):
 
     @property
     def layers(self) -> nn.ModuleList:
-        return self.transformer.get_submodule(self._layers_name)
+        return self.transformer.get_submodule(self.layers_name)
 
     @property
     def device(self) -> torch.device:

@@ -68,10 +68,10 @@ class Model(nn.Module):
             raise InputError(self.folder, None, cause) from error
 
     def _switch_adapter(self, name: str, specialisation: Specialisation) -> None:
-        config = specialisation.adapter_config
-        if config is not None and name not in self.bottlenecks:
-            self.bottlenecks.add(name, config, specialisation.adapter or None)
-        self.bottlenecks.activate(None if config is None else name)
+        layout = specialisation.layout
+        if layout is not None and name not in self.bottlenecks:
+            self.bottlenecks.add(name, layout, specialisation.adapter)
+        self.bottlenecks.activate(None if layout is None else name)
 
     def _switch_encoder(self, specialisation: Specialisation) -> None:
         while self._displaced:

@@ -1,5 +1,6 @@
 """A model folder. docs/models.md describes the format."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -14,7 +15,7 @@ from torch import Tensor
 
 from crac.errors import CracError, InputError
 from crac.files import atomic_path
-from crac.model.config import AdapterConfig, ModelConfig, Thresholds, Vocabulary
+from crac.model.config import AdapterLayout, ModelConfig, Thresholds, Vocabulary
 from crac.model.difference import Difference
 from crac.resources import BUNDLED_MODEL
 from crac.settings import Settings, first_problem
@@ -37,7 +38,7 @@ class ModelDescription(Settings):
 
 class TreebankDescription(Settings):
     format: int = FORMAT
-    adapter: AdapterConfig | None = None
+    adapter: AdapterLayout | None = None
     thresholds: Thresholds | None = None
     weights: tuple[str, ...] = ()
     """The weight files that the folder must hold, so that a lost one is noticed."""
@@ -71,7 +72,7 @@ class Shared:
 class Specialisation:
     """What one treebank adds to the shared model; by default, nothing."""
 
-    adapter_config: AdapterConfig | None = None
+    layout: AdapterLayout | None = None
     thresholds: Thresholds | None = None
     adapter: dict[str, Tensor] = field(default_factory=dict)
     heads: Difference = field(default_factory=dict)
@@ -91,7 +92,7 @@ class Specialisation:
         parts = {"adapter": self.adapter, "heads": self.heads, "encoder": self.encoder}
         parts = {part: tensors for part, tensors in parts.items() if tensors}
         description = TreebankDescription(
-            adapter=self.adapter_config, thresholds=self.thresholds, weights=tuple(parts)
+            adapter=self.layout, thresholds=self.thresholds, weights=tuple(parts)
         )
         with atomic_path(folder) as draft:
             draft.mkdir()
@@ -132,6 +133,24 @@ def treebank_folders(folder: Path) -> dict[str, Path]:
     return {path.name: path for path in found if path.is_dir()}
 
 
+def fingerprint(folder: Path) -> str:
+    digest = hashlib.sha256()
+    paths = [folder / name for name in SHARED_FILES] + sorted(folder.glob(f"{TREEBANKS}/*/[!.]*"))
+    for path in paths:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+def link_model(shared: Path, treebanks: dict[str, Path], target: Path) -> None:
+    """Put a model together from stored parts. model.json comes last: with it, all is there."""
+    for name, folder in treebanks.items():
+        for file in folder.glob("[!.]*"):
+            _share_file(file, target / TREEBANKS / name / file.name)
+    for name in SHARED_FILES:
+        _share_file(shared / name, target / name)
+
+
 def read_tensors(path: Path) -> dict[str, Tensor]:
     try:
         return load(path.read_bytes())
@@ -146,12 +165,13 @@ def write_tensors(path: Path, tensors: dict[str, Tensor]) -> None:
     )
 
 
-def share_file(source: str | Path, target: str | Path) -> None:
+def _share_file(source: Path, target: Path) -> None:
     """A hard link where the file system allows one: model files are never changed in place."""
-    try:
-        os.link(Path(source).resolve(), target)
-    except OSError:
-        shutil.copyfile(source, target)
+    with atomic_path(target) as draft:
+        try:
+            os.link(source.resolve(), draft)
+        except OSError:
+            shutil.copyfile(source, draft)
 
 
 def _read_json(path: Path, kind: type[_S]) -> _S:

@@ -18,6 +18,7 @@ from crac.model.columns import Col, Ints
 from crac.model.features import Features, featurise
 from crac.model.pieces import Splitter
 from crac.training.gold import TrainingDocument, gold_mentions
+from crac.training.recipe import DataSettings
 from crac.training.sources import TreebankFiles, read_all
 
 logger = logging.getLogger(__name__)
@@ -40,7 +41,8 @@ class Corpus:
             features.mark_pronouns(keys)
 
 
-def load_corpus(files: TreebankFiles, splitter: Splitter, *, held_out: float) -> Corpus:
+def load_corpus(files: TreebankFiles, splitter: Splitter, settings: DataSettings) -> Corpus:
+    held_out = settings.held_out
     train, dev = _training_documents(files, splitter), read_all(files.dev)
     if not any(len(document.mentions) for document in train):
         raise InputError(files.train[0], None, f"{files.name} has no coreference to train on")
@@ -54,6 +56,8 @@ def load_corpus(files: TreebankFiles, splitter: Splitter, *, held_out: float) ->
         logger.info("%s has no dev set; holding out %d documents: %s", files.name, count, names)
     elif not dev:
         logger.warning("%s has no dev set: no early stopping, thresholds or scores", files.name)
+    if settings.train_documents and settings.train_documents < len(train):
+        train = random.Random(0).sample(train, settings.train_documents)
     featurised = [(document, featurise(document, splitter)) for document in dev]
     return Corpus(files.name, train, featurised, "head" if train[0].has_heads else "exact")
 

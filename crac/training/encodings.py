@@ -3,6 +3,7 @@
 A result never depends on what a cache holds, or a resumed run would differ from an unbroken one.
 """
 
+import zlib
 from collections.abc import Hashable, Sequence
 
 import torch
@@ -12,6 +13,7 @@ from crac.model.columns import Ints
 from crac.model.encoder import pool_words
 from crac.model.model import Model
 from crac.model.windows import Segment
+from crac.training.recipe import Recipe
 
 _CAN_SKIP_LAYERS = ("bert", "camembert", "roberta", "xlm-roberta")
 _BLOCK_BYTES = 1 << 26
@@ -45,11 +47,14 @@ class TensorCache:
 class Encodings:
     """Make it once the stage has chosen which weights train."""
 
-    def __init__(self, model: Model, lower: TensorCache, gigabytes: float) -> None:
+    def __init__(self, model: Model, lower: TensorCache, recipe: Recipe) -> None:
         self._encoder = encoder = model.encoder
         is_frozen = not any(parameter.requires_grad for parameter in encoder.parameters())
-        self._whole = TensorCache(gigabytes) if is_frozen else None
+        self._whole = TensorCache(recipe.cache_gb) if is_frozen else None
         self._lower, self._n_lower = lower, model.count_shared_layers()
+        if self._n_lower == len(encoder.layers):  # nothing trains: meet the stages that did
+            self._n_lower = recipe.encoder_training.frozen_layers
+        self._weights = _describe_lower(model, self._n_lower)
         self._skips_lower = (
             encoder.device.type == "cpu"
             and encoder.transformer.config.model_type in _CAN_SKIP_LAYERS
@@ -80,7 +85,7 @@ class Encodings:
         encoder = self._encoder
         if not self._skips_lower:
             return encoder.encode_windows([window])[0]
-        key = (self._n_lower, window.tobytes())
+        key = (self._weights, window.tobytes())
         cached = self._lower.get(key)
 
         def enter_upper_layers(layer: nn.Module, inputs: tuple) -> tuple:
@@ -98,3 +103,15 @@ class Encodings:
                 return encoder.encode_windows([window])[0]
             finally:
                 stack.layer = layers
+
+
+def _describe_lower(model: Model, n_layers: int) -> Hashable:
+    """Equal for two models only if their lowest layers give the same vectors."""
+    encoder = model.encoder
+    upper = tuple(f"{encoder.layers_name}.{i}." for i in range(n_layers, len(encoder.layers)))
+    changes = tuple(
+        (key, zlib.crc32(tensor.numpy()))
+        for key, tensor in sorted(model.shared.encoder.items())
+        if not key.startswith(upper)
+    )
+    return encoder.fingerprint, encoder.dtype, n_layers, hash(changes)

@@ -10,7 +10,7 @@ from crac.inference.reading import Reading
 from crac.model.columns import Col
 from crac.model.config import Thresholds
 from crac.model.model import Model
-from crac.scoring.scorer import Counts, Scores, document_counts
+from crac.scoring.scorer import Counts, document_counts
 from crac.training.corpus import Corpus
 from crac.training.encodings import Encodings
 from crac.training.team import Team
@@ -28,8 +28,10 @@ def evaluate(
     team: Team,
     *,
     max_words: int | None = None,
-) -> Scores:
-    """The score on the dev set, or on its first documents; the processes share the work."""
+    as_treebank: str | None = None,
+) -> list[Counts]:
+    """Counts for each dev document, or for the first few; the processes share the work."""
+    row = model.treebank_row(corpus.name if as_treebank is None else as_treebank)
     counts, n_words = [], 0
     for number, (key, features) in enumerate(corpus.dev):
         if max_words is not None and n_words >= max_words:
@@ -37,33 +39,36 @@ def evaluate(
         n_words += len(key.words)
         if number % team.size != team.rank:
             continue
-        row = model.treebank_row(corpus.name)
         reading = Reading(key, features, model.heads, treebank_row=row, thresholds=thresholds)
         for segment in features.segments:
             reading.read(segment, encodings([segment])[0])
         counts.append(document_counts(key, reading.finish(), match=corpus.match))
-    return sum(team.gather(counts), Counts()).scores()
+    return team.gather(counts)
+
+
+def conll(counts: list[Counts]) -> float:
+    return sum(counts, Counts()).scores().conll
 
 
 def calibrate(
     model: Model, encodings: Encodings, corpus: Corpus, team: Team, max_words: int | None
-) -> tuple[Thresholds, Scores]:
-    """The thresholds that do best on the dev set, and its scores with them."""
+) -> tuple[Thresholds, list[Counts]]:
+    """The thresholds that do best on the dev set, and its counts with them."""
 
     @cache
-    def scores(thresholds: Thresholds) -> Scores:
+    def counts(thresholds: Thresholds) -> list[Counts]:
         return evaluate(model, encodings, corpus, thresholds, team, max_words=max_words)
 
     best = model.config.thresholds
     # A treebank trained without syntax may be misled by the syntax of other files.
     if not any(document.features.columns[:, Col.UPOS].any() for document in corpus.train):
         blind = best.model_copy(update={"syntax": False})
-        if scores(blind).conll > scores(best).conll + _WORTH_DROPPING_SYNTAX:
+        if conll(counts(blind)) > conll(counts(best)) + _WORTH_DROPPING_SYNTAX:
             best = blind
     for key, values in _GRID.items():
         options = [best.model_copy(update={key: value}) for value in values]
-        best = smooth_peak(options, lambda option: scores(option).conll, default=best)
-    return best, scores(best)
+        best = smooth_peak(options, lambda option: conll(counts(option)), default=best)
+    return best, counts(best)
 
 
 def smooth_peak(options: Sequence[Any], score: Callable[[Any], float], *, default: Any) -> Any:

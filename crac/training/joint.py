@@ -12,7 +12,7 @@ from crac.model.difference import combine
 from crac.model.encoder import Encoder
 from crac.model.heads import Heads
 from crac.model.storage import ModelDescription, Shared
-from crac.training.evaluation import evaluate
+from crac.training.evaluation import conll, evaluate
 from crac.training.examples import cut_examples
 from crac.training.loop import Job, Loop, seed_of
 from crac.training.schedules import JointSchedule
@@ -59,8 +59,9 @@ def with_treebanks(shared: Shared, names: Sequence[str]) -> Shared:
 
 def train_joint(shop: Workshop, base: Path, names: Sequence[str]) -> Shared:
     recipe, stage = shop.recipe, shop.recipe.joint
-    model = shop.load_model(base, "joint")
+    model = shop.load_model(base)
     corpora = [shop.corpus(name, model) for name in names]
+    torch.manual_seed(seed_of(recipe.seed, "joint"))
     tuning = EncoderTuning(model.encoder, stage.encoder, recipe.encoder_training)
     model.heads.requires_grad_(True)
     encodings = shop.encodings(model)
@@ -69,7 +70,7 @@ def train_joint(shop: Workshop, base: Path, names: Sequence[str]) -> Shared:
     def mean_score() -> float:
         thresholds, words = model.config.thresholds, recipe.data.dev_words
         return mean(
-            evaluate(model, encodings, corpus, thresholds, shop.team, max_words=words).conll
+            conll(evaluate(model, encodings, corpus, thresholds, shop.team, max_words=words))
             for corpus in with_dev
         )
 

@@ -8,8 +8,6 @@ A result appears whole or not at all, so the same command goes on from the first
 At the end, the last results become the model at the top of the folder.
 """
 
-import hashlib
-import json
 import logging
 import shutil
 from collections.abc import Callable, Sequence
@@ -19,11 +17,12 @@ from pathlib import Path
 
 from crac.corpus.catalog import language_of, load_groups
 from crac.errors import CracError
-from crac.files import atomic_path, write_text
+from crac.files import atomic_path
 from crac.model import storage
-from crac.model.storage import MODEL_FILE, SHARED_FILES, TREEBANKS, Shared, Specialisation
+from crac.model.storage import MODEL_FILE, TREEBANKS, Shared, Specialisation
 from crac.training import run
-from crac.training.evaluation import calibrate
+from crac.training.encodings import TensorCache
+from crac.training.evaluation import calibrate, conll
 from crac.training.joint import new_model, train_joint, with_treebanks
 from crac.training.recipe import Recipe
 from crac.training.sources import find_treebanks
@@ -43,8 +42,12 @@ def train(
     *,
     base: str | Path | None = None,
     treebanks: Sequence[str] = (),
+    cache: TensorCache | None = None,
 ) -> None:
-    """Train `treebanks`, or all in the data, into the run folder `out`; or resume that run."""
+    """Train `treebanks`, or all in the data, into the run folder `out`; or resume that run.
+
+    Runs that are given one `cache` share the work of the encoder's frozen layers.
+    """
     files = {
         name: found
         for name, found in find_treebanks(data, treebanks).items()
@@ -69,15 +72,12 @@ def train(
         "treebanks": names,
         "data": {name: files[name].fingerprints for name in sorted(used)},
         "groups": others,
-        "base": start and _fingerprint(start),
+        "base": start and storage.fingerprint(start),
         "processes": team.size,
     }
     with ExitStack() as stack:
         if team.is_leader:
             stack.enter_context(run.claim(out, recipe, inputs))
-            if not run.has_started(out):
-                shutil.rmtree(out / "stages", ignore_errors=True)
-                run.write_recipe(out, recipe)
         else:
             logging.getLogger("crac.training").setLevel(logging.ERROR)
         team.wait()
@@ -88,7 +88,7 @@ def train(
             if absent := sorted({m for group in others.values() for m in group} - set(files)):
                 logger.info("group members not in the data, skipped: %s", ", ".join(absent))
             present = {n: {m: w for m, w in g.items() if m in files} for n, g in others.items()}
-            _Pipeline(Workshop(recipe, files, team, out), present).run(start)
+            _Pipeline(Workshop(recipe, files, team, out, cache), present).run(start)
         if team.is_leader:
             for scratch in ("checkpoints", *(f"stages/{s}" for s in ("base", *_TREEBANK_STAGES))):
                 shutil.rmtree(out / scratch, ignore_errors=True)
@@ -127,7 +127,7 @@ class _Pipeline:
             with_treebanks(Shared.read(start), self._names).write(base)
         else:
             with atomic_path(base) as draft:
-                _link_model(start, storage.treebank_folders(start), draft)
+                storage.link_model(start, storage.treebank_folders(start), draft)
 
     def _produce(
         self, target: Path, make: Callable[..., Shared | Specialisation], *arguments: object
@@ -146,46 +146,19 @@ class _Pipeline:
         if stage != "calibrate":
             logger.info("%s/%s", stage, name)
             return train_treebank(shop, stage, name, shared, start, self._groups[name])
-        model = shop.load_model(shared, stage)
+        model = shop.load_model(shared)
         model.specialise(name, start)
         corpus = shop.corpus(name, model)
         if not corpus.dev:
             return start
         words = shop.recipe.data.calibration_words
-        thresholds, scores = calibrate(model, shop.encodings(model), corpus, shop.team, words)
-        logger.info("calibrate/%s: dev CoNLL F1 %.2f with %s", name, scores.conll, thresholds)
+        thresholds, counts = calibrate(model, shop.encodings(model), corpus, shop.team, words)
+        logger.info("calibrate/%s: dev CoNLL F1 %.2f with %s", name, conll(counts), thresholds)
         if shop.team.is_leader:
-            known = read_scores(shop.folder) | {name: {"match": corpus.match, **scores.to_dict()}}
-            write_text(shop.folder / "scores.json", json.dumps(known, indent=1) + "\n")
+            run.add_scores(shop.folder, name, corpus.match, counts)
         return replace(start, thresholds=thresholds)
 
     def _publish(self, shared: Path, treebanks: dict[str, Path]) -> None:
         out = self._shop.folder
         shutil.rmtree(out / TREEBANKS, ignore_errors=True)
-        _link_model(shared, treebanks, out)
-
-
-def read_scores(folder: Path) -> dict[str, dict]:
-    """Each treebank's scores on the dev set that its thresholds were fitted on."""
-    path = folder / "scores.json"
-    return json.loads(path.read_bytes()) if path.is_file() else {}
-
-
-def _link_model(shared: Path, treebanks: dict[str, Path], target: Path) -> None:
-    """model.json comes last: a folder that has one is whole."""
-    for name, folder in treebanks.items():
-        for file in folder.glob("[!.]*"):
-            with atomic_path(target / TREEBANKS / name / file.name) as draft:
-                storage.share_file(file, draft)
-    for name in SHARED_FILES:
-        (target / name).unlink(missing_ok=True)
-        with atomic_path(target / name) as draft:
-            storage.share_file(shared / name, draft)
-
-
-def _fingerprint(model: Path) -> str:
-    digest = hashlib.sha256()
-    for path in [*(model / name for name in SHARED_FILES), *sorted(model.glob(f"{TREEBANKS}/*/*"))]:
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
+        storage.link_model(shared, treebanks, out)

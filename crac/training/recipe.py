@@ -10,11 +10,10 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, ValidationError
 
-from crac.corpus.source import Source
 from crac.errors import CracError, InputError
 from crac.model.config import AdapterConfig, ModelConfig, Share
 from crac.resources import CONF
-from crac.settings import Settings, first_problem
+from crac.settings import Settings, first_problem, read_yaml
 
 Ranking = Literal["loss", "loss_per_word", "entropy"]
 
@@ -22,6 +21,7 @@ Ranking = Literal["loss", "loss_per_word", "entropy"]
 class DataSettings(Settings):
     groups: str | None
     exclude: tuple[str, ...]
+    train_documents: PositiveInt | None
     held_out: float = Field(ge=0, lt=1)
     dev_words: PositiveInt
     calibration_words: PositiveInt | None
@@ -131,16 +131,13 @@ def _find(name: str | Path) -> Path:
 
 
 def _read(path: Path) -> DictConfig:
-    try:
-        values = OmegaConf.create(Source.from_path(path).read_text())
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise InputError(path, line, f"not YAML: {error.problem}") from error
-    except (yaml.YAMLError, OmegaConfBaseException, AssertionError):
-        values = None
-    if not isinstance(values, DictConfig):
+    values = read_yaml(path) or {}
+    if not isinstance(values, dict):
         raise InputError(path, None, "a recipe must be a YAML mapping of keys to values")
-    return values
+    try:
+        return OmegaConf.create(values)
+    except OmegaConfBaseException as error:
+        raise InputError(path, None, str(error).splitlines()[0]) from error
 
 
 def _check(layers: list[DictConfig], origin: str) -> Recipe:

@@ -3,6 +3,7 @@
 import json
 import logging
 import platform
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
@@ -15,10 +16,12 @@ from filelock import FileLock, Timeout
 import crac
 from crac.errors import InputError
 from crac.files import remove_drafts, write_text
+from crac.scoring.scorer import Counts
 from crac.training.recipe import Recipe, flatten
 
 FORMAT = 1
 RECORD = "run.json"
+_SCORES = "scores.json"
 _LOCK = ".lock"
 _LIBRARIES = ("torch", "transformers", "adapters", "peft", "accelerate", "datasets")
 _MAY_CHANGE = ("recipe.checkpoint_seconds", "recipe.cache_gb")  # they leave the result as it is
@@ -27,34 +30,50 @@ _MAY_CHANGE = ("recipe.checkpoint_seconds", "recipe.cache_gb")  # they leave the
 @contextmanager
 def claim(folder: Path, recipe: Recipe, inputs: dict[str, Any]) -> Iterator[None]:
     """Hold a folder for a new run, or for the same run again; refuse any other."""
+    if not (folder / RECORD).is_file() and any(folder.glob("[!.]*")):
+        raise InputError(folder, None, "holds files that are not a run; choose another --out")
+    with exclusively(folder):
+        remove_drafts(folder)
+        identity = {"recipe": recipe.model_dump(mode="json"), **inputs}
+        # Until something has been trained, a corrected command may take the folder over.
+        if (folder / RECORD).is_file() and _has_started(folder):
+            _refuse_changes(folder, identity)
+        else:
+            shutil.rmtree(folder / "stages", ignore_errors=True)
+            _record(folder, identity)
+        with _logging_to(folder / "train.log"):
+            yield
+
+
+@contextmanager
+def exclusively(folder: Path) -> Iterator[None]:
+    """The lock goes with its process, however that ends."""
     folder.mkdir(parents=True, exist_ok=True)
-    _refuse_other_files(folder)
     lock = FileLock(folder / _LOCK, blocking=False)
     try:
         lock.acquire()
     except Timeout:
         raise InputError(folder, None, "another run is writing to this folder") from None
     try:
-        remove_drafts(folder)
-        identity = {"recipe": recipe.model_dump(mode="json"), **inputs}
-        # Until something has been trained, a corrected command may take the folder over.
-        if (folder / RECORD).is_file() and has_started(folder):
-            _refuse_changes(folder, identity)
-        else:
-            _record(folder, identity)
-        with _logging_to(folder / "train.log"):
-            yield
+        yield
     finally:
         lock.release()
 
 
-def has_started(folder: Path) -> bool:
+def read_scores(folder: Path) -> dict[str, dict[str, Any]]:
+    """Each treebank's scores on the dev set that its thresholds were fitted on."""
+    path = folder / _SCORES
+    return json.loads(path.read_bytes()) if path.is_file() else {}
+
+
+def add_scores(folder: Path, treebank: str, match: str, counts: list[Counts]) -> None:
+    scores = sum(counts, Counts()).scores().to_dict()
+    entry = {"match": match, **scores, "documents": [count.values for count in counts]}
+    write_text(folder / _SCORES, json.dumps(read_scores(folder) | {treebank: entry}) + "\n")
+
+
+def _has_started(folder: Path) -> bool:
     return any(any(folder.glob(p)) for p in ("checkpoints/*", "stages/[!b]*/*", "model.json"))
-
-
-def _refuse_other_files(folder: Path) -> None:
-    if not (folder / RECORD).is_file() and any(folder.glob("[!.]*")):
-        raise InputError(folder, None, "holds files that are not a run; choose another --out")
 
 
 def _record(folder: Path, identity: dict[str, Any]) -> None:
@@ -62,11 +81,8 @@ def _record(folder: Path, identity: dict[str, Any]) -> None:
     versions |= {name: version(name) for name in _LIBRARIES}
     record = {"format": FORMAT, **identity, "versions": versions}
     write_text(folder / RECORD, json.dumps(record, indent=1) + "\n")
-
-
-def write_recipe(folder: Path, recipe: Recipe) -> None:
-    text = yaml.safe_dump(recipe.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
-    write_text(folder / "recipe.yaml", text)
+    recipe = yaml.safe_dump(identity["recipe"], sort_keys=False, allow_unicode=True)
+    write_text(folder / "recipe.yaml", recipe)
 
 
 def _refuse_changes(folder: Path, identity: dict[str, Any]) -> None:

@@ -42,8 +42,10 @@ class TreebankFiles:
         return {"train": fingerprint(self.train), "dev": fingerprint(self.dev)}
 
 
-def find_treebanks(data: Path, wanted: Sequence[str] = ()) -> dict[str, TreebankFiles]:
-    """The treebanks that have training data.
+def find_treebanks(
+    data: Path, wanted: Sequence[str] = (), *, split: str = "train"
+) -> dict[str, TreebankFiles]:
+    """The treebanks that have the split, `train` or `dev`.
 
     Treebank and split come from an official name, or else from a path such as `NAME/train/*`
     or `NAME/dev.jsonl`. One wanted name that the data lacks names all files without an official
@@ -55,24 +57,22 @@ def find_treebanks(data: Path, wanted: Sequence[str] = ()) -> dict[str, Treebank
     known = {name for _, name, _ in placed}
     rename = len(wanted) == 1 and wanted[0] not in known and len(unofficial) == 1
     treebanks: dict[str, TreebankFiles] = {}
-    for file, name, split in placed:
+    for file, name, its_split in placed:
         name = wanted[0] if rename and file.treebank is None else name
         if not _NAME.fullmatch(name):
             cause = f"'{name}' cannot name a treebank: give a name such as de_news with --treebank"
             raise InputError(file.source, None, cause)
         splits = treebanks.setdefault(name, TreebankFiles(name)).splits
-        splits.setdefault(split, []).append(file.source)
-    trainable = {name: files for name, files in sorted(treebanks.items()) if files.train}
+        splits.setdefault(its_split, []).append(file.source)
+    found = {name: its for name, its in sorted(treebanks.items()) if getattr(its, split)}
     for name in wanted:
-        if name not in trainable:
-            close = get_close_matches(name, trainable, n=1)
+        if name not in found:
+            close = get_close_matches(name, found, n=1)
             hint = f"; did you mean {close[0]}?" if close else ""
-            raise InputError(data, None, f"has no training data for {name}{hint}")
-    if not trainable:
-        raise InputError(
-            data, None, "has no training files, and dev or test data is never trained on"
-        )
-    return trainable
+            raise InputError(data, None, f"has no {split} split of {name}{hint}")
+    if not found:
+        raise InputError(data, None, f"has no {split} split, and no other can stand in for it")
+    return found
 
 
 def read_all(sources: Sequence[Source]) -> list[Document]:
@@ -104,5 +104,6 @@ def _place(file: DataFile, data: Path) -> tuple[str, str]:
     words = re.split(r"[._-]", filename.lower())
     # `dev.english.jsonlines` or `news_dev.conll`, but not a document called `the_test_case.conll`
     ends = (words[0], words[-2] if len(words) > 1 else "")
-    split = next((_SPLITS[word] for word in ends if word in _SPLITS), "train")
-    return (folders[0] if folders else Path(filename).stem), split
+    if split := next((_SPLITS[word] for word in ends if word in _SPLITS), None):
+        return (folders[-1] if folders else root.parent.name), split
+    return (folders[0] if folders else Path(filename).stem), "train"

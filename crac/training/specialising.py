@@ -5,16 +5,19 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+import torch
+
 from crac.files import write_text
+from crac.model.config import AdapterLayout
 from crac.model.difference import combine, quantised_difference
 from crac.model.heads import Heads
 from crac.model.model import Model
 from crac.model.storage import Specialisation
 from crac.training.corpus import Corpus
-from crac.training.evaluation import evaluate
+from crac.training.evaluation import conll, evaluate
 from crac.training.examples import cut_examples
 from crac.training.hardness import Ledger
-from crac.training.loop import Job, Loop
+from crac.training.loop import Job, Loop, seed_of
 from crac.training.recipe import TreebankStage
 from crac.training.schedules import EpochSchedule
 from crac.training.unfreezing import EncoderTuning
@@ -32,13 +35,16 @@ def train_treebank(
     """`group` has the weights of the other members of the treebank's group that are in the data."""
     recipe, job_name = shop.recipe, f"{stage_name}/{name}"
     stage: TreebankStage = getattr(recipe, stage_name)
-    model = shop.load_model(shared, job_name)
-    if stage.adapter == "train" and start.adapter_config is None:
-        start = replace(start, adapter_config=recipe.adapter)
+    model = shop.load_model(shared)
+    if stage.adapter == "train" and start.layout is None:
+        start = replace(start, layout=AdapterLayout(**recipe.adapter.model_dump()))
+    # All treebanks' adapters start alike, or their weights could not be averaged.
+    torch.manual_seed(seed_of(recipe.seed, "adapter"))
     model.specialise(name, start)
+    torch.manual_seed(seed_of(recipe.seed, job_name))
     _reset_heads(model, stage)
     tuning = EncoderTuning(model.encoder, stage.encoder, recipe.encoder_training)
-    adapter = model.bottlenecks.parameters(name) if stage.adapter == "train" else {}
+    adapter = model.bottlenecks.trainable(name) if stage.adapter == "train" else {}
     for parameter in (*adapter.values(), *model.heads.parameters()):
         parameter.requires_grad_(True)
     encodings = shop.encodings(model)
@@ -52,7 +58,7 @@ def train_treebank(
 
     def score() -> float:
         thresholds, words = start.thresholds or model.config.thresholds, recipe.data.dev_words
-        return evaluate(model, encodings, corpus, thresholds, shop.team, max_words=words).conll
+        return conll(evaluate(model, encodings, corpus, thresholds, shop.team, max_words=words))
 
     job = Job(
         name=job_name,
@@ -74,7 +80,7 @@ def train_treebank(
         _write_losses(shop.folder / "losses" / f"{stage_name}-{name}.jsonl", ledger, corpus)
     return replace(
         start,
-        adapter={key: weight.detach().half() for key, weight in adapter.items()} or start.adapter,
+        adapter=model.bottlenecks.state(name) if adapter else start.adapter,
         heads=quantised_difference(model.heads.state_dict(), model.shared.heads),
         encoder=combine(start.encoder, tuning.difference()),
     )

@@ -4,13 +4,10 @@ import gc
 from collections.abc import Mapping
 from pathlib import Path
 
-import torch
-
 from crac.model.model import Model
 from crac.model.pieces import Splitter
 from crac.training.corpus import Corpus, load_corpus
 from crac.training.encodings import Encodings, TensorCache
-from crac.training.loop import seed_of
 from crac.training.recipe import Recipe
 from crac.training.sources import TreebankFiles
 from crac.training.team import Team
@@ -18,24 +15,26 @@ from crac.training.team import Team
 
 class Workshop:
     def __init__(
-        self, recipe: Recipe, files: Mapping[str, TreebankFiles], team: Team, folder: Path
+        self,
+        recipe: Recipe,
+        files: Mapping[str, TreebankFiles],
+        team: Team,
+        folder: Path,
+        cache: TensorCache | None = None,
     ) -> None:
         self.recipe, self.files, self.team, self.folder = recipe, files, team, folder
         self._corpora: dict[str, Corpus] = {}
-        self._lower = TensorCache(recipe.cache_gb)
+        self._lower = cache or TensorCache(recipe.cache_gb)
 
-    def load_model(self, folder: Path, job: str) -> Model:
+    def load_model(self, folder: Path) -> Model:
         """Every job starts from disk, so it is the same after a restart as without one."""
         gc.collect()  # the previous job's encoder
         # On a CPU, plain attention has a backward pass twice as fast as the fused kernel's.
-        model = Model(folder, eager=self.team.device.type == "cpu").to(self.team.device)
-        torch.manual_seed(seed_of(self.recipe.seed, job))
-        return model
+        return Model(folder, eager=self.team.device.type == "cpu").to(self.team.device)
 
     def read_corpus(self, name: str, splitter: Splitter) -> Corpus:
         if name not in self._corpora:
-            held_out = self.recipe.data.held_out
-            self._corpora[name] = load_corpus(self.files[name], splitter, held_out=held_out)
+            self._corpora[name] = load_corpus(self.files[name], splitter, self.recipe.data)
         return self._corpora[name]
 
     def corpus(self, name: str, model: Model) -> Corpus:
@@ -45,4 +44,4 @@ class Workshop:
 
     def encodings(self, model: Model) -> Encodings:
         model.encoder.set_precision(self.team.dtype)
-        return Encodings(model, self._lower, self.recipe.cache_gb)
+        return Encodings(model, self._lower, self.recipe)

@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+import torch
+
+from crac.inference import linking
+from crac.inference.linking import Clustering, StreamingLinker
+from crac.inference.mentions import select_mentions
+from crac.inference.routing import Route, choose_route
+from crac.model.extractor import Spans
+from crac.model.linker import IMPOSSIBLE, Links
+from crac.model.pairs import MENTION_ROW
+
+
+def rows_of(starts, ends):
+    rows = np.zeros(len(starts), dtype=MENTION_ROW)
+    rows["index"], rows["start"], rows["end"] = np.arange(len(starts)), starts, ends
+    return rows
+
+
+def select(candidates, threshold, cap=None):
+    start, end, head, probability = map(np.array, zip(*candidates, strict=True))
+    spans, _ = select_mentions(Spans(start, end, head), probability, threshold, cap)
+    return list(zip(spans.start.tolist(), spans.end.tolist(), strict=True))
+
+
+def test_unsure_edges_add_up_to_one_mention():
+    assert select([(0, 1, 1, 0.2), (0, 3, 1, 0.25), (5, 5, 5, 0.3)], 0.4) == [(0, 3)]
+
+
+def test_two_sure_spans_may_share_a_head_and_the_outer_comes_first():
+    assert select([(0, 0, 0, 0.9), (0, 1, 0, 0.3), (0, 2, 0, 0.8)], 0.2) == [(0, 2), (0, 0)]
+
+
+def test_the_cap_keeps_the_best_scored():
+    assert select([(0, 0, 0, 0.5), (1, 1, 1, 0.9), (2, 2, 2, 0.7)], 0.2, cap=2) == [(1, 1), (2, 2)]
+
+
+def cluster(spans, logits, *, softmax=True, threshold=0.0):
+    table = torch.full((len(spans), len(spans)), IMPOSSIBLE)
+    for pair, logit in logits.items():
+        table[pair] = logit
+    clustering = Clustering(threshold=threshold, softmax=softmax)
+    indexes = np.tile(np.arange(len(spans)), (len(spans), 1))
+    clustering.add(rows_of(*zip(*spans, strict=True)), indexes, table)
+    return clustering
+
+
+def test_antecedents_of_one_entity_pool_their_probability():
+    spans = [(i, i) for i in range(4)]
+    logits = {(1, 0): 5.0, (2, 0): -5.0, (3, 0): 1.0, (3, 1): 1.0, (3, 2): 1.5}
+    pooled = cluster(spans, logits)
+    assert pooled.entity_of == [0, 0, 1, 0]
+    assert pooled.confidence[3] == pytest.approx(2 * np.e / (1 + 2 * np.e + np.e**1.5))
+    assert cluster(spans, logits, softmax=False).entity_of == [0, 0, 1, 1]
+    assert cluster(spans, logits, threshold=2.0).entity_of == [0, 0, 1, 2]
+
+
+def test_crossing_mentions_stay_apart_and_nested_ones_may_join():
+    logits = {(1, 0): 9.0, (2, 0): 9.0}
+    assert cluster([(0, 3), (1, 2), (3, 5)], logits).entity_of == [0, 0, 1]
+
+
+class SameNumber:
+    """Links mentions whose vectors are equal, and records how many it had to compare."""
+
+    largest = 0
+
+    def score(self, vectors, mentions, n_anaphors):
+        self.largest = max(self.largest, len(mentions))
+        earlier = torch.as_tensor(mentions["index"] < mentions["index"][-n_anaphors:, None])
+        logits = torch.where((vectors[-n_anaphors:] == vectors.T) & earlier, 9.0, IMPOSSIBLE)
+        final, shortlist = logits.topk(4, dim=1)
+        return Links(logits, shortlist, final)
+
+
+def test_an_entity_outlasts_a_long_absence_while_the_memory_stays_bounded():
+    numbers = np.arange(12_000)
+    numbers[[*range(8), -1]] = -1  # a character of the first page returns on the last
+    rows = rows_of(np.arange(len(numbers)), np.arange(len(numbers)))
+    rows["text"] = numbers
+    scorer, clustering = SameNumber(), Clustering(threshold=0.0, softmax=True)
+    linker = StreamingLinker(scorer, clustering)
+    for part in np.array_split(np.arange(len(rows)), 70):
+        linker.add(torch.as_tensor(numbers[part])[:, None], rows[part])
+    linker.flush()
+    assert clustering.entity_of[-1] == 0
+    assert clustering.sizes == [9] + [1] * (len(numbers) - 9)
+    assert scorer.largest <= linking.MEMORY + linking.RECENT + 2 * linking.BLOCK
+
+
+@pytest.mark.parametrize(
+    ("treebank", "language", "expected"),
+    [
+        ("de_parcorfull", None, Route("de_parcorfull", "own")),
+        ("de_news", None, Route("de_potsdamcc", "language")),
+        (None, "de", Route("de_potsdamcc", "language")),
+        (None, "nl", Route("nl_mine", "language")),
+        ("ca_ancora", None, Route("es_ancora", "group")),
+        ("tr_itcc", None, Route(None, "joint")),
+        (None, None, Route(None, "joint")),
+    ],
+)
+def test_routes(treebank, language, expected):
+    known = ["de_parcorfull", "de_potsdamcc", "es_ancora", "fr_democrat", "nl_mine"]
+    assert choose_route(known, treebank, language) == expected

@@ -1,0 +1,113 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crac.corpus.document import Word
+from crac.errors import CracError
+from crac.model.bottleneck import Bottlenecks
+from crac.model.config import AdapterLayout, EncoderConfig
+from crac.model.encoder import Encoder
+from crac.model.features import featurise
+from crac.model.windows import plan_segments
+from tests import tiny
+
+
+def load(folder, layers=None, window=512):
+    return Encoder(EncoderConfig(name=str(folder), layers=layers, window=window))
+
+
+@pytest.fixture(scope="module", params=tiny.ARCHITECTURES)
+def folder(request, tmp_path_factory):
+    return tiny.write_encoder(tmp_path_factory.mktemp("encoder"), request.param)
+
+
+def test_a_batch_gives_what_single_windows_give(folder):
+    encoder = load(folder, layers=2, window=40)
+    segments = featurise(tiny.story(0, 31), encoder.splitter).segments
+    assert len(encoder.layers) == 2
+    assert len({len(s.windows[0]) for s in segments}) > 1
+    together = encoder.encode_windows([segment.windows[0] for segment in segments])
+    for segment, batched, pooled in zip(segments, together, encoder(segments), strict=True):
+        assert torch.allclose(encoder.encode_windows(segment.windows)[0], batched, atol=1e-4)
+        assert torch.allclose(pooled, batched, atol=1e-4)  # every word is one piece here
+
+
+def test_a_new_adapter_is_the_identity_and_a_trained_one_can_be_switched_off(folder):
+    encoder = load(folder)
+    segments = featurise(tiny.story(0), encoder.splitter).segments
+    plain = encoder(segments)[0]
+    adapters = Bottlenecks(encoder)
+    adapters.add("xx_a.b", AdapterLayout(layers=2, width=5), {})
+    adapters.activate("xx_a.b")
+    assert torch.allclose(encoder(segments)[0], plain, atol=1e-5)
+    assert not any(module.training for module in encoder.modules())
+    assert not any(parameter.requires_grad for parameter in encoder.parameters())
+    shapes = [tuple(p.shape) for p in adapters.trainable("xx_a.b").values()]
+    assert shapes == [(5, 32), (5,), (32, 5), (32,)] * 2
+
+    for parameter in adapters.trainable("xx_a.b").values():
+        parameter.normal_()
+    assert not torch.allclose(encoder(segments)[0], plain, atol=1e-2)
+    adapters.activate(None)
+    assert torch.allclose(encoder(segments)[0], plain, atol=1e-5)
+
+
+def test_a_window_as_long_as_the_encoder_allows_fits(folder):
+    encoder = load(folder, window=100)
+    (hidden,) = encoder.encode_windows([np.full(encoder.splitter.window, 7)])
+    assert len(hidden) == encoder.splitter.window >= 61
+
+
+def test_every_word_gets_pieces_and_none_is_special(tiny_encoder):
+    forms = ["[SEP]", "[MASK]", "\u200b", "x" * 5000, "\ud800", "Anna"]
+    words = [*map(Word, forms), Word("_", is_empty=True)]
+    pieces, counts = load(tiny_encoder).splitter.split(words)
+    assert counts.min() == 1 and counts.max() == 16 and counts.sum() == len(pieces)
+    assert not {0, 2, 3, 4} & set(pieces[:-1])
+    assert pieces[-1] == 4  # a zero is masked
+
+
+@given(
+    st.lists(st.lists(st.integers(1, 8), min_size=1, max_size=12), max_size=12), st.integers(8, 40)
+)
+def test_windows_hold_every_piece_once_and_cut_only_overlong_sentences(sentences, limit):
+    counts = np.array([n for sentence in sentences for n in sentence], dtype=np.int64)
+    numbers = np.repeat(np.arange(len(sentences)), [len(s) for s in sentences] or 0)
+    segments = plan_segments(np.arange(counts.sum()), counts, numbers, limit)
+    windows = [window for segment in segments for window in segment.windows]
+    assert [piece for window in windows for piece in window] == list(range(counts.sum()))
+    assert all(0 < len(window) <= limit for window in windows)
+    assert [w for s in segments for w in range(s.start, s.end)] == list(range(len(counts)))
+    for segment in segments:
+        assert segment.start == 0 or numbers[segment.start - 1] != numbers[segment.start]
+        if len(segment.windows) > 1:
+            assert numbers[segment.start] == numbers[segment.end - 1]
+            assert counts[segment.start : segment.end].sum() > limit
+
+
+def test_features_never_depend_on_the_annotation(tiny_encoder):
+    splitter, story = load(tiny_encoder).splitter, tiny.story(3)
+    blind = featurise(replace(story, entities=()), splitter)
+    assert np.array_equal(featurise(story, splitter).columns, blind.columns)
+
+
+def test_a_missing_encoder_is_one_message(tmp_path):
+    with pytest.raises(CracError, match="cannot load the encoder"):
+        load(tmp_path / "absent")
+
+
+def test_too_many_layers_are_refused(tiny_encoder):
+    with pytest.raises(CracError, match=r"layers is 8, but .* has 3"):
+        load(tiny_encoder, layers=8)
+
+
+def test_pickled_weights_are_not_opened(tmp_path):
+    folder = tiny.write_encoder(tmp_path)
+    torch.save(load(folder).transformer.state_dict(), folder / "pytorch_model.bin")
+    (folder / "model.safetensors").unlink()
+    with pytest.raises(CracError, match="safetensors"):
+        load(folder)

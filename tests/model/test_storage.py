@@ -1,0 +1,97 @@
+import json
+import shutil
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crac.errors import CracError
+from crac.inference.predictor import Predictor
+from crac.model import mixing, storage
+from crac.model.difference import changed, combine, quantised_difference
+from crac.model.model import Model
+from tests import tiny
+
+
+@given(st.integers(0, 1000), st.floats(1e-4, 10))
+def test_a_quantised_difference_restores_the_weights_within_half_a_step(seed, size):
+    torch.manual_seed(seed)
+    old = {"w": torch.randn(64, 80), "b": torch.randn(64), "same": torch.randn(3)}
+    new = old | {key: old[key] + size * torch.randn_like(old[key]) for key in "wb"}
+    difference = quantised_difference(new, old)
+    assert set(difference) == {"w:steps", "w:scale", "b"}
+    for key in old:
+        bound = (new[key] - old[key]).abs().max() / 254 + 1e-5
+        assert (changed(old[key], key, difference) - new[key]).abs().max() <= bound
+
+
+def test_combined_differences_add_up():
+    torch.manual_seed(0)
+    first = {"w:up": torch.randn(5, 2), "w:down": torch.randn(2, 4)}
+    second = {"w:up": torch.randn(5, 3), "w:down": torch.randn(3, 4), "w": torch.randn(5, 4)}
+    weight = torch.randn(5, 4)
+    expected = changed(changed(weight, "w", first), "w", second)
+    assert torch.allclose(changed(weight, "w", combine(first, second)), expected, atol=1e-5)
+
+
+def rewrite(path, **values):
+    path.write_text(json.dumps(json.loads(path.read_text()) | values))
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda f: rewrite(f / "model.json", format=2), "has format 2"),
+        (lambda f: rewrite(f / "model.json", encoder_fingerprint="0"), "other weights"),
+        (lambda f: (f / "model.json").write_text("{"), r"model\.json:1: cannot be read"),
+        (lambda f: (f / "model.json").unlink(), "run has not finished"),
+        (lambda f: (f / "heads.safetensors").write_bytes(b"0123"), "cannot read the weights"),
+        (lambda f: (f / "treebanks/en_gum/adapter.safetensors").unlink(), "adapter.safetensors"),
+        (lambda f: rewrite(f / "treebanks/en_gum/treebank.json", format=0), "has format 0"),
+        (
+            lambda f: rewrite(
+                f / "treebanks/en_gum/treebank.json", adapter={"layers": 2, "width": 9}
+            ),
+            "do not fit",
+        ),
+    ],
+)
+def test_a_damaged_model_is_refused_with_the_cause(tiny_model, tmp_path, damage, message):
+    folder = shutil.copytree(tiny_model, tmp_path / "model")
+    damage(folder)
+    with pytest.raises(CracError, match=message):
+        predictor = Predictor.load(folder)
+        list(predictor.predict([tiny.story(0)], predictor.route("en_gum")))
+
+
+def test_a_hub_id_is_fetched_without_pickles(tiny_model, monkeypatch):
+    asked = {}
+
+    def download(name, **options):
+        asked.update(name=name, **options)
+        return str(tiny_model)
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
+    assert storage.locate("someone/a-model") == tiny_model
+    assert asked == {"name": "someone/a-model", "allow_patterns": ["*.json", "*.safetensors"]}
+
+
+def test_averaging_weighs_and_fusing_copies_of_one_adapter_gives_that_adapter(tiny_model):
+    shared = storage.Shared.read(tiny_model)
+    a, b = map(storage.Specialisation.read, storage.treebank_folders(tiny_model).values())
+    for key in a.adapter:
+        a.adapter[key] = torch.randn_like(a.adapter[key]) / 4
+    mean = mixing.average(shared, [a, b], [3.0, 1.0])
+    for key, weight in mean.adapter.items():
+        assert torch.allclose(weight, 0.75 * a.adapter[key] + 0.25 * b.adapter[key], atol=1e-3)
+
+    model = Model(tiny_model)
+    segments = model.featurise(tiny.story(0)).segments
+    plain = model.encoder(segments)[0]
+    model.specialise("a", a)
+    alone = model.encoder(segments)[0]
+    model.specialise("fused", mixing.fuse(shared, [a, a], [1.0, 1.0]))
+    assert torch.allclose(model.encoder(segments)[0], alone, atol=1e-4)
+    assert not torch.allclose(plain, alone, atol=1e-2)
+    assert all(key.startswith("fusion/") for key in model.bottlenecks.trainable("fused"))

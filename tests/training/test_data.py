@@ -1,0 +1,154 @@
+import random
+import zipfile
+from collections import Counter
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from crac.corpus.conll2012 import format_conll2012
+from crac.corpus.document import Document, Entity, Mention, Sentence, Word
+from crac.corpus.jsonl import format_jsonl
+from crac.errors import CracError
+from crac.model.model import Model
+from crac.training import corpus as corpus_module
+from crac.training.corpus import load_corpus
+from crac.training.examples import cut_examples
+from crac.training.gold import gold_mentions
+from crac.training.hardness import Ledger, Outcome
+from crac.training.recipe import load_recipe
+from crac.training.schedules import EpochSchedule, JointSchedule, draw
+from crac.training.sources import find_treebanks
+from crac.training.vocabulary import learn_vocabulary
+from tests import tiny
+
+RECIPE = load_recipe("cpu")
+
+
+@pytest.fixture(scope="module")
+def splitter(tiny_model):
+    return Model(tiny_model).encoder.splitter
+
+
+@pytest.fixture(scope="module")
+def corpora(tiny_data, splitter):
+    return [
+        load_corpus(files, splitter, RECIPE.data) for files in find_treebanks(tiny_data).values()
+    ]
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+@pytest.mark.parametrize(
+    ("paths", "wanted", "expected"),
+    [
+        (["x/de_a-corefud-train.conllu", "de_a-corefud-minidev.conllu"], [], {"de_a": (1, 1)}),
+        (["de_a/train/1.conll", "de_a/train/2.conll", "de_a/dev/3.conll"], [], {"de_a": (2, 1)}),
+        (
+            ["de_a/train.jsonl", "en_b/train.jsonl", "en_b/dev.jsonl"],
+            [],
+            {"de_a": (1, 0), "en_b": (1, 1)},
+        ),
+        (["train.x.jsonlines", "x_dev.jsonl", "test.jsonl"], ["de_b"], {"de_b": (1, 1)}),
+        (["a.conll", "the_test_case.conll"], [], {"mine": (2, 0)}),
+    ],
+)
+def test_treebanks_and_splits_come_from_names_and_folders(
+    tmp_path, zipped, paths, wanted, expected
+):
+    data = tmp_path / "mine"
+    for path in paths:
+        (data / path).parent.mkdir(parents=True, exist_ok=True)
+        (data / path).write_text(path)
+    if zipped:
+        data = tmp_path / "mine.zip"
+        with zipfile.ZipFile(data, "w") as archive:
+            for path in paths:
+                archive.writestr(path, path)
+    found = find_treebanks(data, wanted)
+    assert {name: (len(f.train), len(f.dev)) for name, f in found.items()} == expected
+
+
+def test_dev_data_is_never_training_data(tiny_data):
+    with pytest.raises(CracError, match="no train split"):
+        find_treebanks(tiny_data / "en_gum-corefud-dev.conllu")
+    with pytest.raises(CracError, match="did you mean en_gum"):
+        find_treebanks(tiny_data, ["en_gun"])
+
+
+def test_a_corpus_without_dev_is_split_by_document(tmp_path, splitter):
+    (tmp_path / "xx.conll").write_text(format_conll2012([tiny.story(seed) for seed in range(20)]))
+    corpus = load_corpus(find_treebanks(tmp_path / "xx.conll")["xx"], splitter, RECIPE.data)
+    train, dev = {d.id for d in corpus.train}, {d.id for d, _ in corpus.dev}
+    assert (len(train), len(dev), len(train | dev), corpus.match) == (18, 2, 20, "exact")
+    assert learn_vocabulary([corpus]).pronouns == ("he", "she")  # without any tags
+
+
+def test_a_corpus_without_coreference_is_refused(tmp_path, splitter):
+    (tmp_path / "xx.jsonl").write_text(format_jsonl([replace(tiny.story(0), entities=())]))
+    with pytest.raises(CracError, match="no coreference"):
+        load_corpus(find_treebanks(tmp_path / "xx.jsonl")["xx"], splitter, RECIPE.data)
+
+
+def test_features_come_from_the_cache_until_the_data_changes(tmp_path, splitter, monkeypatch):
+    def load():
+        return load_corpus(find_treebanks(tmp_path)["xx_a"], splitter, RECIPE.data)
+
+    tiny.write_treebanks(tmp_path, ["xx_a"], n_train=3)
+    first = load()
+    with monkeypatch.context() as patch:
+        patch.setattr(corpus_module, "_featurise_all", None)
+        assert np.array_equal(load().train[2].features.columns, first.train[2].features.columns)
+    tiny.write_treebanks(tmp_path, ["xx_a"], n_train=4)
+    assert len(load().train) == 4
+
+
+def test_a_character_is_kept_if_seen_more_than_five_times(corpora):
+    document = corpora[0].train[0]
+    forms = ["ñ" * 5, "ø" * 6, *document.features.forms[2:]]
+    document = replace(document, features=replace(document.features, forms=forms))
+    characters = learn_vocabulary([replace(corpora[0], train=[document])]).characters
+    assert "ø" in characters and "ñ" not in characters
+
+
+def test_a_discontinuous_mention_trains_as_the_piece_with_its_head():
+    words = tuple(Word("w", is_empty=number == 6) for number in range(9))
+    entities = (Entity((Mention((0, 2, 3), 3), Mention((5, 7), 5))), Entity((Mention((2, 3), 2),)))
+    document = Document("d", words, (Sentence(0, 9),), entities)
+    assert gold_mentions(document, np.zeros(9)).tolist() == [[2, 3, 3, 0], [5, 7, 5, 0]]
+
+
+def test_examples_hold_every_word_once(corpora):
+    documents = corpora[0].train
+    for windows in (1, 2):
+        words = [
+            (e.number, w) for e in cut_examples(documents, windows) for w in range(e.start, e.end)
+        ]
+        assert words == [
+            (n, w) for n, d in enumerate(documents) for w in range(len(d.features.forms))
+        ]
+
+
+def test_treebanks_are_drawn_by_the_square_root_of_their_size(corpora):
+    small = cut_examples(corpora[0].train, 1)
+    large = cut_examples(corpora[1].train, 1) * 9
+    (only,) = JointSchedule({"a": small, "b": large}, RECIPE.joint, "0").rounds(Ledger())
+    share = np.mean([example.document.treebank == "en_gum" for example in only.examples])
+    assert share == pytest.approx(0.75, abs=0.03)
+    assert sorted(islice(draw({"a": range(5)}, {"a": 1}, random.Random(0)), 5)) == [0, 1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(("ranking", "picked"), [("loss", 0), ("loss_per_word", 1), ("entropy", 2)])
+def test_the_hardest_tenth_is_trained_again(corpora, ranking, picked):
+    own, group = cut_examples(corpora[0].train, 99), {"en_gum": cut_examples(corpora[1].train, 99)}
+    stage = RECIPE.tune.model_copy(update={"hard_ranking": ranking, "group_examples": 0.5})
+    ledger = Ledger()
+    rounds = EpochSchedule(own, group, {"en_gum": 1.0}, stage, "0").rounds(ledger)
+    treebanks = Counter(example.document.treebank for example in next(rounds).examples)
+    assert treebanks == {"de_potsdamcc": 10, "en_gum": 5}
+    outcomes = [Outcome(90, 900, 1, 9), Outcome(30, 10, 1, 9), Outcome(5, 90, 8, 9)]
+    for number, outcome in enumerate(outcomes + [Outcome(1, 90, 1, 9)] * 7):
+        ledger.record(1, number, outcome)
+    hard = next(rounds)
+    assert [example.number for example in hard.examples] == [picked]
+    assert hard.announcement.endswith(f"story{picked}")
