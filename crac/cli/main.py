@@ -9,6 +9,7 @@ from crac.cli.compare import compare
 from crac.cli.console import err
 from crac.cli.convert import convert
 from crac.cli.download import download
+from crac.cli.experiments import ablate, transfer
 from crac.cli.predict import predict
 from crac.cli.report import report
 from crac.cli.score import score
@@ -40,6 +41,8 @@ app.command()(score)
 app.command()(compare)
 app.command()(report)
 app.command()(stats)
+app.command()(ablate)
+app.command()(transfer)
 app.command()(validate)
 app.command()(download)
 
