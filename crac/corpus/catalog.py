@@ -3,30 +3,24 @@
 from collections import Counter
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Literal, Self
 
-import yaml
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
-from crac.corpus.source import Source
-from crac.errors import InputError
 from crac.resources import CONF
+from crac.settings import Settings, load_yaml
 
 
-class _Checked(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class _Treebank(_Checked):
+class _Treebank(Settings):
     language: str
 
 
-class _Treebanks(_Checked):
+class _Treebanks(Settings):
     version: Literal[1]
     treebanks: dict[str, _Treebank]
 
 
-class Groups(_Checked):
+class Groups(Settings):
     version: Literal[1]
     groups: dict[str, dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]]]
     """For each group, the weight of each member."""
@@ -71,25 +65,9 @@ def language_of(treebank: str) -> str:
 
 
 def load_groups(path: str | Path | None = None) -> Groups:
-    return _load(Groups, Path(path or CONF / "groups.yaml"))
+    return load_yaml(Groups, Path(path or CONF / "groups.yaml"))
 
 
 @cache
 def _treebanks() -> dict[str, _Treebank]:
-    return _load(_Treebanks, CONF / "treebanks.yaml").treebanks
-
-
-_Model = TypeVar("_Model", bound=BaseModel)
-
-
-def _load(model: type[_Model], path: Path) -> _Model:
-    try:
-        return model.model_validate(yaml.safe_load(Source.from_path(path).read_text()))
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise InputError(path, line, f"not YAML: {error.problem}") from None
-    except yaml.YAMLError as error:
-        raise InputError(path, None, f"not YAML: {error}") from None
-    except ValidationError as error:
-        faults = (f"{'.'.join(map(str, e['loc'])) or 'file'}: {e['msg']}" for e in error.errors())
-        raise InputError(path, None, "; ".join(faults)) from None
+    return load_yaml(_Treebanks, CONF / "treebanks.yaml").treebanks

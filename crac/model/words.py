@@ -32,7 +32,8 @@ class Spelling(nn.Module):
             torch.tensor([self._numbers.get(c, 0) for c in form[-_LONGEST_SPELLING:]] or [0])
             for form in distinct
         ]
-        packed = pack_sequence(spellings, enforce_sorted=False).to(self.embedding.weight.device)
+        device = self.embedding.weight.device
+        packed = pack_sequence(spellings, enforce_sorted=False).to(device=device)
         _, (last, _) = self.lstm(packed._replace(data=self.embedding(packed.data)))
         return self.projection(torch.cat([last[0], last[1]], dim=1))[[distinct[f] for f in forms]]
 

@@ -37,9 +37,10 @@ def plot_matrix(
     )
     axes = figure.subplots()
     gaps = scores - scores.max(axis=0)
-    image = axes.imshow(gaps, cmap="viridis", aspect="auto", vmin=min(gaps.min(), -1), vmax=0)
+    worst = min(gaps.min(), -1)
+    image = axes.imshow(gaps, cmap="viridis", aspect="auto", vmin=worst, vmax=0)
     for (row, column), score in np.ndenumerate(scores):
-        colour = "black" if image.norm(gaps[row, column]) > 0.55 else "white"
+        colour = "black" if gaps[row, column] > 0.45 * worst else "white"
         axes.text(column, row, f"{score:.0f}", ha="center", va="center", color=colour)
     axes.set_xticks(range(len(targets)), targets, rotation=45, ha="right", parse_math=False)
     axes.set_yticks(range(len(sources)), sources, parse_math=False)

@@ -110,7 +110,7 @@ def _describe_lower(model: Model, n_layers: int) -> Hashable:
     encoder = model.encoder
     upper = tuple(f"{encoder.layers_name}.{i}." for i in range(n_layers, len(encoder.layers)))
     changes = tuple(
-        (key, zlib.crc32(tensor.numpy()))
+        (key, zlib.crc32(tensor.numpy().data))
         for key, tensor in sorted(model.shared.encoder.items())
         if not key.startswith(upper)
     )
