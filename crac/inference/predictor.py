@@ -10,7 +10,7 @@ from crac.corpus.document import Document
 from crac.inference.reading import Reading
 from crac.inference.routing import Route, choose_route
 from crac.model.hardware import DTYPES, choose_device, choose_precision
-from crac.model.model import Model
+from crac.model.model import BaseModel, LeanModel, Model
 from crac.model.storage import Specialisation, locate, treebank_folders
 from crac.model.windows import Segment
 
@@ -24,7 +24,7 @@ _Item = tuple[Reading, Segment | None]  # None ends the document
 class Predictor:
     """Safe to share between threads, which take turns on the model."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: BaseModel) -> None:
         self.model = model
         self.pronouns = frozenset(model.vocabulary.pronouns)
         self._folders = treebank_folders(model.folder)
@@ -37,8 +37,10 @@ class Predictor:
         cls, source: str | Path | None = None, *, device: str | None = None, precision: str = "auto"
     ) -> "Predictor":
         place = choose_device(device)
-        dtype = DTYPES[choose_precision(precision, place)]
-        model = Model(locate(source))
+        folder, dtype = locate(source), DTYPES[choose_precision(precision, place)]
+        if place.type == "cpu" and (lean := LeanModel.open(folder, dtype)):
+            return cls(lean)
+        model = Model(folder)
         model.encoder.set_precision(dtype)
         return cls(model.to(place))
 

@@ -1,7 +1,7 @@
 """The pretrained transformer, seen as a function from segments to one vector per word."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
@@ -23,8 +23,7 @@ class Encoder(nn.Module):
         self.transformer, tokenizer = load_pretrained(config, eager=eager)
         layout = self.transformer.config
         positions = getattr(layout, "max_position_embeddings", config.window)
-        if "roberta" in layout.model_type or layout.model_type == "camembert":
-            positions -= layout.pad_token_id + 1  # their positions count on from the padding's
+        positions -= first_position(layout.model_type, layout.pad_token_id)
         self.splitter = Splitter(tokenizer, min(config.window, positions))
         self.width: int = layout.hidden_size
         self.dtype = torch.float32
@@ -33,9 +32,7 @@ class Encoder(nn.Module):
             for name, module in self.transformer.named_modules()
             if isinstance(module, nn.ModuleList) and len(module) == layout.num_hidden_layers
         )
-        first = next(self.layers[0].parameters()).detach().numpy()
-        self.fingerprint = f"{zlib.crc32(first.tobytes()):08x}"
-        """Tells the pretrained weights from others under the same name."""
+        self.fingerprint = weight_fingerprint(next(self.layers[0].parameters()))
         self.requires_grad_(False).eval()
 
     @property
@@ -61,11 +58,7 @@ class Encoder(nn.Module):
         hidden: dict[int, Tensor] = {}
         for batch in self._batches([len(window) for window in windows]):
             hidden.update(zip(batch, self.encode_windows([windows[i] for i in batch]), strict=True))
-        in_order = (hidden[index] for index in range(len(windows)))
-        return [
-            pool_words([next(in_order) for _ in segment.windows], segment.piece_counts)
-            for segment in segments
-        ]
+        return pool_segments(segments, (hidden[index] for index in range(len(windows))))
 
     def encode_windows(self, windows: Sequence[Ints]) -> list[Tensor]:
         """One pass; for each window, [n_pieces, width]."""
@@ -101,6 +94,20 @@ class Encoder(nn.Module):
                 batches.append([index])
                 longest = filled = lengths[index]
         return batches
+
+
+def first_position(model_type: str, padding_id: int) -> int:
+    """RoBERTa and its kin count positions on from the padding token's id."""
+    return padding_id + 1 if "roberta" in model_type or model_type == "camembert" else 0
+
+
+def weight_fingerprint(first_weight: Tensor) -> str:
+    """Tells the pretrained weights from others under the same name."""
+    return f"{zlib.crc32(first_weight.detach().numpy().tobytes()):08x}"
+
+
+def pool_segments(segments: Sequence[Segment], windows: Iterator[Tensor]) -> list[Tensor]:
+    return [pool_words([next(windows) for _ in s.windows], s.piece_counts) for s in segments]
 
 
 def pool_words(windows: list[Tensor], piece_counts: Ints) -> Tensor:

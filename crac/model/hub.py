@@ -1,7 +1,8 @@
 """Fetching pretrained encoders, by hub name or from a folder."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -29,6 +30,24 @@ def load_pretrained(config: EncoderConfig, *, eager: bool) -> tuple[Any, Tokeniz
             raise CracError(
                 f"cannot load the encoder '{config.name}' from a folder or the hub: {cause}"
             ) from error
+
+
+def encoder_folder(config: EncoderConfig) -> Path:
+    """Where the encoder's files lie, after fetching them if need be."""
+    if not Path(config.name).is_dir():
+        from huggingface_hub import try_to_load_from_cache
+
+        def cached(filename: str) -> Path | None:
+            with suppress(ValueError):  # no hub name
+                found = try_to_load_from_cache(config.name, filename)
+                return Path(found).parent if isinstance(found, str) else None
+            return None
+
+        if (folder := cached("model.safetensors")) and cached("tokenizer.json"):
+            return folder
+        load_pretrained(config, eager=False)
+        return cached("config.json") or Path(config.name)
+    return Path(config.name)
 
 
 def _load(config: EncoderConfig, eager: bool, **where: bool) -> tuple[Any, Tokenizer]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import torch
+from safetensors import SafetensorError
 from torch import Tensor, nn
 
 from crac.corpus.document import Document
@@ -12,31 +13,27 @@ from crac.model.difference import changed, names_in
 from crac.model.encoder import Encoder
 from crac.model.features import Features, featurise, form_keys
 from crac.model.heads import Heads
-from crac.model.storage import Shared, Specialisation
+from crac.model.hub import encoder_folder
+from crac.model.lean import LeanEncoder, can_run_lean
+from crac.model.storage import Shared, Specialisation, is_plain, treebank_folders
+
+_MISFIT = "its weights do not fit its model.json"
 
 
-class Model(nn.Module):
-    def __init__(self, folder: Path, *, eager: bool = False) -> None:
-        """Load the shared part of a model folder, frozen, on the CPU and in fp32."""
+class BaseModel(nn.Module):
+    def __init__(self, folder: Path, shared: Shared, encoder: Encoder | LeanEncoder) -> None:
         super().__init__()
-        self.folder = folder
-        self.shared = shared = Shared.read(folder)
+        self.folder, self.shared, self.encoder = folder, shared, encoder
         self.config, self.vocabulary = shared.description.config, shared.description.vocabulary
-        self.encoder = Encoder(self.config.encoder, eager=eager)
-        if self.encoder.fingerprint != shared.description.encoder_fingerprint:
+        if encoder.fingerprint != shared.description.encoder_fingerprint:
             cause = f"was trained on other weights than '{self.config.encoder.name}' has now"
             raise InputError(folder, None, cause)
-        self.heads = Heads(self.config.heads, self.vocabulary, self.encoder.width)
-        self.bottlenecks = Bottlenecks(self.encoder)
+        self.heads = Heads(self.config.heads, self.vocabulary, encoder.width)
         self.pronoun_keys = form_keys(self.vocabulary.pronouns)
-        self._displaced: dict[nn.Parameter, Tensor] = {}
         try:
-            for name in names_in(shared.encoder):
-                weight = self.encoder.transformer.get_parameter(name)
-                weight.data = changed(weight, name, shared.encoder)
             self.heads.load_state_dict(shared.heads)
-        except (AttributeError, RuntimeError) as error:
-            raise InputError(folder, None, "its weights do not fit its model.json") from error
+        except RuntimeError as error:
+            raise InputError(folder, None, _MISFIT) from error
         self.requires_grad_(False).eval()
 
     def featurise(self, document: Document) -> Features:
@@ -47,6 +44,64 @@ class Model(nn.Module):
     def treebank_row(self, treebank: str | None) -> int:
         return self.vocabulary.treebank_row(treebank) if self.config.heads.treebank_embedding else 0
 
+    @torch.no_grad()
+    def specialise(self, name: str, specialisation: Specialisation) -> None:
+        """Switch to a treebank's adapter, heads and encoder weights. Nothing is reloaded."""
+        try:
+            self._specialise_encoder(name, specialisation)
+            for key, weight in self.heads.state_dict().items():
+                weight.copy_(changed(self.shared.heads[key].float(), key, specialisation.heads))
+        except (AttributeError, KeyError, RuntimeError) as error:
+            cause = f"the weights of {name} do not fit this model"
+            raise InputError(self.folder, None, cause) from error
+
+    def _specialise_encoder(self, name: str, specialisation: Specialisation) -> None:
+        raise NotImplementedError
+
+
+class LeanModel(BaseModel):
+    """For prediction on a CPU, where treebanks differ only in plain adapters and heads."""
+
+    encoder: LeanEncoder
+
+    @classmethod
+    def open(cls, folder: Path, dtype: torch.dtype, *, int8: bool = False) -> "LeanModel | None":
+        """None if the model needs more than a `LeanEncoder` can do."""
+        if not all(map(is_plain, treebank_folders(folder).values())):
+            return None
+        shared = Shared.read(folder)
+        config = shared.description.config.encoder
+        pretrained = encoder_folder(config)
+        if not can_run_lean(pretrained):
+            return None
+        try:
+            encoder = LeanEncoder(pretrained, config, shared.encoder, dtype, int8=int8)
+        except (KeyError, RuntimeError, SafetensorError):
+            return None  # `Model` either opens it or names what is wrong
+        return cls(folder, shared, encoder)
+
+    def _specialise_encoder(self, name: str, specialisation: Specialisation) -> None:
+        self.encoder.use_adapter(specialisation.adapter)
+
+
+class Model(BaseModel):
+    """For training, and for any encoder and device."""
+
+    encoder: Encoder
+
+    def __init__(self, folder: Path, *, eager: bool = False) -> None:
+        """Load the shared part of a model folder, frozen, on the CPU and in fp32."""
+        shared = Shared.read(folder)
+        super().__init__(folder, shared, Encoder(shared.description.config.encoder, eager=eager))
+        self.bottlenecks = Bottlenecks(self.encoder)
+        self._displaced: dict[nn.Parameter, Tensor] = {}
+        try:
+            for name in names_in(shared.encoder):
+                weight = self.encoder.transformer.get_parameter(name)
+                weight.data = changed(weight, name, shared.encoder)
+        except (AttributeError, RuntimeError) as error:
+            raise InputError(folder, None, _MISFIT) from error
+
     def count_shared_layers(self) -> int:
         """How many of the lowest layers are frozen, and the same for every treebank."""
         for number, layer in enumerate(self.encoder.layers):
@@ -55,17 +110,9 @@ class Model(nn.Module):
                     return number
         return len(self.encoder.layers)
 
-    @torch.no_grad()
-    def specialise(self, name: str, specialisation: Specialisation) -> None:
-        """Switch to a treebank's adapter, heads and encoder weights. Nothing is reloaded."""
-        try:
-            self._switch_adapter(name, specialisation)
-            self._switch_encoder(specialisation)
-            for key, weight in self.heads.state_dict().items():
-                weight.copy_(changed(self.shared.heads[key].float(), key, specialisation.heads))
-        except (AttributeError, KeyError, RuntimeError) as error:
-            cause = f"the weights of {name} do not fit this model"
-            raise InputError(self.folder, None, cause) from error
+    def _specialise_encoder(self, name: str, specialisation: Specialisation) -> None:
+        self._switch_adapter(name, specialisation)
+        self._switch_encoder(specialisation)
 
     def _switch_adapter(self, name: str, specialisation: Specialisation) -> None:
         layout = specialisation.layout

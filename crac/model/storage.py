@@ -133,6 +133,13 @@ def treebank_folders(folder: Path) -> dict[str, Path]:
     return {path.name: path for path in found if path.is_dir()}
 
 
+def is_plain(treebank_folder: Path) -> bool:
+    """Whether all that it adds to the encoder is at most one bottleneck adapter."""
+    description = _read_json(treebank_folder / TREEBANK_FILE, TreebankDescription)
+    is_fused = description.adapter is not None and description.adapter.fused > 1
+    return not is_fused and "encoder" not in description.weights
+
+
 def fingerprint(folder: Path) -> str:
     digest = hashlib.sha256()
     paths = [folder / name for name in SHARED_FILES] + sorted(folder.glob(f"{TREEBANKS}/*/[!.]*"))
