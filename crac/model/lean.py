@@ -17,10 +17,10 @@ from torch import Tensor
 from torch.nn.functional import gelu, layer_norm
 
 from crac.model.columns import Ints
-from crac.model.config import EncoderConfig
+from crac.model.config import AdapterLayout, EncoderConfig
 from crac.model.difference import Difference, changed
 from crac.model.encoder import first_position, pool_segments, weight_fingerprint
-from crac.model.kernels import Linear, float_linear, int8_linear
+from crac.model.kernels import Linear, frozen_linear
 from crac.model.pieces import Splitter
 from crac.model.windows import Segment
 
@@ -69,11 +69,9 @@ class _Weights:
 
 
 class _Layer:
-    def __init__(
-        self, weights: _Weights, name: str, layout: dict, dtype: torch.dtype, int8: bool
-    ) -> None:
+    def __init__(self, weights: _Weights, name: str, layout: dict, dtype: torch.dtype) -> None:
         self.name, self._dtype, self._n_heads = name, dtype, layout["num_attention_heads"]
-        make = partial(int8_linear if int8 else float_linear, dtype=dtype)
+        make = partial(frozen_linear, dtype=dtype)
         query, key, value = (
             weights.pair(f"{name}.attention.self.{part}") for part in ("query", "key", "value")
         )
@@ -108,13 +106,7 @@ class LeanEncoder:
     device = torch.device("cpu")
 
     def __init__(
-        self,
-        folder: Path,
-        config: EncoderConfig,
-        difference: Difference,
-        dtype: torch.dtype,
-        *,
-        int8: bool = False,
+        self, folder: Path, config: EncoderConfig, difference: Difference, dtype: torch.dtype
     ) -> None:
         layout = json.loads((folder / "config.json").read_bytes())
         weights = _Weights(folder / "model.safetensors", difference)
@@ -130,22 +122,28 @@ class LeanEncoder:
         )
         self._norm = weights.norm("embeddings", layout["layer_norm_eps"])
         self._layers = [
-            _Layer(weights, f"encoder.layer.{number}", layout, dtype, int8)
+            _Layer(weights, f"encoder.layer.{number}", layout, dtype)
             for number in range(config.layers or layout["num_hidden_layers"])
         ]
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.splitter = Splitter(tokenizer, min(config.window, len(self._positions)))
 
-    def use_adapter(self, state: Mapping[str, Tensor]) -> None:
-        """Switch to an adapter as `Bottlenecks.state` gives it, or with no weights to none."""
+    def use_adapter(self, layout: AdapterLayout | None, state: Mapping[str, Tensor]) -> None:
+        """Switch to an adapter as `Bottlenecks.state` gives it, or to none."""
 
-        def part(name: str) -> Linear:
-            return float_linear(state[f"{name}.weight"], state[f"{name}.bias"], self.dtype)
+        def part(name: str, *shape: int) -> Linear:
+            weight, bias = state[f"{name}.weight"], state[f"{name}.bias"]
+            return frozen_linear(weight.view(shape), bias.view(shape[0]), self.dtype)
 
         for layer in self._layers:
-            name = f"{layer.name}.output.adapters.adapter"
-            has_one = any(key.startswith(name) for key in state)
-            layer.adapter = (part(f"{name}_down.0"), part(f"{name}_up")) if has_one else None
+            layer.adapter = None
+        if layout is not None and state:
+            for layer in self._layers[-(layout.layers or 0) :]:
+                name = f"{layer.name}.output.adapters.adapter"
+                layer.adapter = (
+                    part(f"{name}_down.0", layout.width, self.width),
+                    part(f"{name}_up", self.width, layout.width),
+                )
 
     def __call__(self, segments: Sequence[Segment]) -> list[Tensor]:
         windows = [window for segment in segments for window in segment.windows]

@@ -65,7 +65,7 @@ class LeanModel(BaseModel):
     encoder: LeanEncoder
 
     @classmethod
-    def open(cls, folder: Path, dtype: torch.dtype, *, int8: bool = False) -> "LeanModel | None":
+    def open(cls, folder: Path, dtype: torch.dtype) -> "LeanModel | None":
         """None if the model needs more than a `LeanEncoder` can do."""
         if not all(map(is_plain, treebank_folders(folder).values())):
             return None
@@ -75,13 +75,13 @@ class LeanModel(BaseModel):
         if not can_run_lean(pretrained):
             return None
         try:
-            encoder = LeanEncoder(pretrained, config, shared.encoder, dtype, int8=int8)
+            encoder = LeanEncoder(pretrained, config, shared.encoder, dtype)
         except (KeyError, RuntimeError, SafetensorError):
             return None  # `Model` either opens it or names what is wrong
         return cls(folder, shared, encoder)
 
     def _specialise_encoder(self, name: str, specialisation: Specialisation) -> None:
-        self.encoder.use_adapter(specialisation.adapter)
+        self.encoder.use_adapter(specialisation.layout, specialisation.adapter)
 
 
 class Model(BaseModel):

@@ -33,7 +33,7 @@ class Spelling(nn.Module):
             for form in distinct
         ]
         device = self.embedding.weight.device
-        packed = pack_sequence(spellings, enforce_sorted=False).to(device=device)
+        packed = pack_sequence(spellings, enforce_sorted=False).to(device=device)  # type: ignore[call-arg]
         _, (last, _) = self.lstm(packed._replace(data=self.embedding(packed.data)))
         return self.projection(torch.cat([last[0], last[1]], dim=1))[[distinct[f] for f in forms]]
 

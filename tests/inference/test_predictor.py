@@ -4,13 +4,16 @@ import pytest
 
 from crac.corpus.wellformed import legal_entities
 from crac.inference.predictor import Predictor
+from crac.model.model import Model
 from crac.scoring.scorer import score_documents
 from tests import tiny
 
 
-@pytest.fixture(scope="module")
-def predictor(tiny_model):
-    return Predictor.load(tiny_model, precision="fp32")
+@pytest.fixture(scope="module", params=["lean", "general"])
+def predictor(request, tiny_model):
+    if request.param == "general":
+        return Predictor(Model(tiny_model))
+    return Predictor.load(tiny_model, device="cpu", precision="fp32")
 
 
 def chains(document):
@@ -47,6 +50,7 @@ def test_together_equals_one_by_one(predictor):
 
 def test_switching_treebank_keeps_the_encoder_and_leaves_nothing_behind(predictor, monkeypatch):
     monkeypatch.setattr("crac.model.encoder.load_pretrained", None)
+    monkeypatch.setattr("crac.model.lean.safe_open", None)
     story = [tiny.story(1, 20)]
     order = ["en_gum", "de_potsdamcc", None] * 2
     results = [predict(predictor, story, treebank) for treebank in order]
@@ -62,8 +66,7 @@ def test_given_mentions_all_come_back(predictor):
     )
 
 
-@pytest.mark.parametrize("precision", ["bf16", "int8"])
-def test_lower_precision_gives_nearly_the_same(predictor, tiny_model, precision):
+def test_lower_precision_gives_nearly_the_same(predictor, tiny_model):
     stories = [tiny.story(seed, 12) for seed in range(5)]
-    lower = predict(Predictor.load(tiny_model, precision=precision), stories)
+    lower = predict(Predictor.load(tiny_model, precision="bf16"), stories)
     assert score_documents(predict(predictor, stories), lower).conll > 95
