@@ -3,7 +3,7 @@
 version: 1
 seed: 0
 precision: auto             # auto | bf16 | fp16 | fp32; auto takes bf16 where the hardware has it
-stages: [joint, adapt, tune, calibrate]  # those to run; the order is fixed
+stages: [joint, adapt, tune, calibrate]  # those to run, in this order; `generator` follows `joint`
 from_bundled: false         # without --from, start from the bundled model, not a new one
 checkpoint_seconds: 120
 cache_gb: 2.0               # memory for each of two caches: frozen lower layers, frozen encodings
@@ -57,7 +57,7 @@ objective:
   treebank_dropout: 0.1     # chance that it gets the neutral treebank embedding
 
 joint:                      # the encoder and the heads, on all treebanks
-  steps: 4000
+  steps: 3000
   sampling_exponent: 0.5    # a treebank is drawn in proportion to its size to this power
   encoder: lora             # frozen | lora | full
   windows: 1                # encoder windows in an example
@@ -106,5 +106,24 @@ tune:                       # per treebank: the heads, on whole documents; keys 
   head_rate: 2.0e-4
   weight_decay: 0.01
   warmup: 0.06
+  evaluations: 0
+  patience: 3
+
+generator:                  # DFKI-MPrompt: mentions written by a frozen T5, for all treebanks
+  name: google/mt5-base     # a hub name or a folder, of the T5 family
+  prompt_tokens: 5          # tuned embeddings before the input
+  lora_rank: null           # also tune LoRA of this rank on every matrix
+  output: text              # text: `her dog (2-3) | ...`; indices: `2 3 | ...`
+  max_tokens: 256           # of output, and of input: a longer sentence is read in parts
+  constrained: false        # decode only real spans, in order
+  mentions: replace         # replace the extractor's | add to them
+  empty_sentences: false    # also train on sentences without mentions
+  epochs: 5                 # 0 keeps the weights of --from, to decode in another way
+  max_examples: null        # sentences
+  batch: 1
+  prompt_rate: 5.0e-5
+  lora_rate: 2.0e-3
+  weight_decay: 0.01
+  warmup: 0.04
   evaluations: 0
   patience: 3

@@ -37,6 +37,11 @@ def tiny_encoder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory):
+    return tiny.write_generator(tmp_path_factory.mktemp("t5"))
+
+
+@pytest.fixture(scope="session")
 def tiny_data(tmp_path_factory):
     return tiny.write_treebanks(tmp_path_factory.mktemp("data"))
 

@@ -44,6 +44,30 @@ def write_encoder(folder, architecture="bert"):
     return folder
 
 
+def write_generator(folder):
+    """A tiny mT5 whose vocabulary has the made-up corpus's words whole."""
+    import tokenizers
+    import torch
+    import transformers
+
+    special = ["<pad>", "</s>", "<unk>"]
+    words = [*PEOPLE, *PEOPLE["she"], *PEOPLE["he"], *THINGS, *VERBS, "the", *"0123456789|(."]
+    pieces = [*special, *(f"▁{word}" for word in words), "▁", *string.printable[:94]]
+    tokenizer = tokenizers.Tokenizer(tokenizers.models.Unigram([(p, -1.0) for p in pieces], 2))
+    tokenizer.add_special_tokens(special)
+    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Metaspace()
+    tokenizer.decoder = tokenizers.decoders.Metaspace()
+    tokenizer.post_processor = tokenizers.processors.TemplateProcessing(
+        single="$A </s>", special_tokens=[("</s>", 1)]
+    )
+    shape = {"d_model": 32, "d_kv": 16, "d_ff": 48, "num_layers": 1, "num_heads": 2}
+    torch.manual_seed(0)
+    config = transformers.MT5Config(vocab_size=len(pieces), **shape)
+    transformers.MT5ForConditionalGeneration(config).save_pretrained(folder)
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return folder
+
+
 def story(seed, n_sentences=8):
     """A woman and a man, named first and then mostly by pronoun, do things to things."""
     rng = random.Random(seed)

@@ -13,7 +13,7 @@ from crac.errors import CracError
 def train(
     recipe: Annotated[
         str,
-        typer.Argument(help="smoke, cpu, gpu, finetune, dfki-adapt, maverick-de or a YAML file."),
+        typer.Argument(help="smoke, cpu, gpu, finetune, another of conf/recipes, or a YAML file."),
     ],
     data: Annotated[Path, typer.Option(help="A release zip, a folder or one annotated file.")],
     out: Annotated[Path, typer.Option(help="The run folder; the same command resumes it.")],
@@ -52,4 +52,12 @@ def train(
             OFFICIAL_FILES_NOTE,
         ]
         console.out.print(Table("Dev", ["Treebank", "Match", "CoNLL F1"], rows, notes).to_rich())
+    if generated := {name: row["generated"] for name, row in scores.items() if "generated" in row}:
+        first = next(iter(generated.values()))
+        columns = ["Treebank", "R", "P", "F1", *(k.replace("_", " ") for k in first["outputs"])]
+        rows = [
+            [name, its["recall"], its["precision"], its["f1"], *its["outputs"].values()]
+            for name, its in generated.items()
+        ]
+        console.out.print(Table("Generated mentions, dev", columns, rows).to_rich())
     console.out.print(f"The model is in {out}", soft_wrap=True)

@@ -7,11 +7,13 @@ from pathlib import Path
 import torch
 
 from crac.corpus.document import Document
+from crac.inference.proposals import propose
 from crac.inference.reading import Reading
 from crac.inference.routing import Route, choose_route
+from crac.model.generator import Generator
 from crac.model.hardware import DTYPES, choose_device, choose_precision
 from crac.model.model import BaseModel, LeanModel, Model
-from crac.model.storage import Specialisation, locate, treebank_folders
+from crac.model.storage import GENERATOR, Specialisation, locate, treebank_folders
 from crac.model.windows import Segment
 
 # How much text is sorted into batches at once: it bounds memory and how far input is read ahead.
@@ -24,8 +26,8 @@ _Item = tuple[Reading, Segment | None]  # None ends the document
 class Predictor:
     """Safe to share between threads, which take turns on the model."""
 
-    def __init__(self, model: BaseModel) -> None:
-        self.model = model
+    def __init__(self, model: BaseModel, generator: Generator | None = None) -> None:
+        self.model, self.generator = model, generator
         self.pronouns = frozenset(model.vocabulary.pronouns)
         self._folders = treebank_folders(model.folder)
         self._specialisations: dict[str | None, Specialisation] = {None: Specialisation()}
@@ -38,11 +40,14 @@ class Predictor:
     ) -> "Predictor":
         place = choose_device(device)
         folder, dtype = locate(source), DTYPES[choose_precision(precision, place)]
+        generator = None
+        if (folder / GENERATOR).is_dir():
+            generator = Generator.open(folder / GENERATOR).place(place, dtype)
         if place.type == "cpu" and (lean := LeanModel.open(folder, dtype)):
-            return cls(lean)
+            return cls(lean, generator)
         model = Model(folder)
         model.encoder.set_precision(dtype)
-        return cls(model.to(place))
+        return cls(model.to(place), generator)
 
     @property
     def treebanks(self) -> list[str]:
@@ -82,11 +87,15 @@ class Predictor:
                     self.model.specialise(route.treebank or "", specialisation)
                     self._active = specialisation
                 encoded = iter(self.model.encoder(segments))
+                proposals = {}
+                if self.generator is not None and not given_mentions:
+                    texts = [(r.features, segment) for r, segment in items if segment is not None]
+                    proposals = propose(self.generator, texts)
                 for reading, segment in items:
                     if segment is None:
                         finished.append(reading.finish(singletons=singletons))
                     else:
-                        reading.read(segment, next(encoded))
+                        reading.read(segment, next(encoded), proposals.get(segment))
             if on_words is not None:
                 on_words(sum(segment.end - segment.start for segment in segments))
             yield from finished

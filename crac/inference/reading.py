@@ -2,6 +2,8 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import astuple
 
 import numpy as np
 import torch
@@ -10,7 +12,8 @@ from torch import Tensor
 from crac.corpus.document import Document, Entity, Mention
 from crac.corpus.heads import tree_head
 from crac.inference.linking import Clustering, StreamingLinker
-from crac.inference.mentions import CONFIDENT, extract_mentions
+from crac.inference.mentions import CONFIDENT, document_order, extract_mentions
+from crac.inference.proposals import Proposal
 from crac.model.columns import Ints, without_syntax
 from crac.model.config import Thresholds
 from crac.model.extractor import Spans
@@ -46,7 +49,7 @@ class Reading:
         self._found: list[tuple[tuple[int, ...], int, float]] = []  # words, head, probability
 
     @torch.no_grad()
-    def read(self, segment: Segment, encoded: Tensor) -> None:
+    def read(self, segment: Segment, encoded: Tensor, proposal: Proposal | None = None) -> None:
         heads, first = self._heads, segment.start
         columns = self.features.columns[first : segment.end]
         if not (heads.config.syntax and self._thresholds.syntax):
@@ -54,9 +57,7 @@ class Reading:
         forms = self.features.forms[first : segment.end]
         words = heads.words(encoded, columns, forms, self._treebank_row)
         if self._given is None:
-            spans, chances = extract_mentions(
-                heads.extractor, words, columns, self._thresholds.mention
-            )
+            spans, chances = self._find_mentions(words, columns, first, proposal)
             bounds = zip((first + spans.start).tolist(), (first + spans.end).tolist(), strict=True)
             members = [tuple(range(start, end + 1)) for start, end in bounds]
         else:
@@ -86,8 +87,21 @@ class Reading:
                 entities[entity].append(Mention(words, head, confidence))
         return self._document.with_entities(tuple(Entity(tuple(m)) for m in entities.values()))
 
+    def _find_mentions(
+        self, words: Tensor, columns: Ints, first: int, proposal: Proposal | None
+    ) -> tuple[Spans, np.ndarray]:
+        found = extract_mentions(self._heads.extractor, words, columns, self._thresholds.mention)
+        if proposal is None:
+            return found
+        own, chances = (found[0][:0], found[1][:0]) if proposal.replaces else found
+        new = self._given_spans(proposal.spans, words, columns, first)
+        new = new[np.flatnonzero(~np.isin(new.head, own.head))]  # one head, one mention
+        spans = Spans(*map(np.concatenate, zip(astuple(own), astuple(new), strict=True)))
+        order = document_order(spans)
+        return spans[order], np.concatenate([chances, np.ones(len(new))])[order]
+
     def _given_spans(
-        self, members: list[tuple[int, ...]], words: Tensor, columns: Ints, first: int
+        self, members: Sequence[tuple[int, ...]], words: Tensor, columns: Ints, first: int
     ) -> Spans:
         start = np.array([member[0] - first for member in members], dtype=np.int64)
         end = np.array([member[-1] - first for member in members], dtype=np.int64)

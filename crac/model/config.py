@@ -7,6 +7,7 @@ from pydantic import Field, PositiveInt
 from crac.settings import Settings
 
 Share = Annotated[float, Field(ge=0, le=1)]
+OutputForm = Literal["text", "indices"]
 
 
 class EncoderConfig(Settings):
@@ -51,6 +52,16 @@ class AdapterConfig(Settings):
 class AdapterLayout(AdapterConfig):
     fused: PositiveInt = 1
     """Above 1: that many frozen adapters of this shape, under an AdapterFusion layer."""
+
+
+class GeneratorConfig(Settings):
+    name: str
+    prompt_tokens: PositiveInt
+    lora_rank: PositiveInt | None
+    output: OutputForm
+    max_tokens: Annotated[int, Field(ge=32)]
+    constrained: bool
+    mentions: Literal["replace", "add"]
 
 
 class Vocabulary(Settings):

@@ -1,7 +1,8 @@
-"""Fetching pretrained encoders, by hub name or from a folder."""
+"""Fetching pretrained models, by hub name or from a folder."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,21 +15,26 @@ from crac.model.config import EncoderConfig
 
 
 def load_pretrained(config: EncoderConfig, *, eager: bool) -> tuple[Any, Tokenizer]:
-    """The transformer, cut to the layers kept, and its tokenizer.
+    """The transformer, cut to the layers kept, and its tokenizer."""
+    return _cached_or_fetched("encoder", config.name, partial(_load, config, eager))
 
-    A cached encoder opens without asking the hub, so it is as quick offline as online.
-    """
+
+def load_generative(name: str) -> tuple[Any, Tokenizer]:
+    """A whole model of the T5 family, and its tokenizer."""
+    return _cached_or_fetched("generator", name, partial(_load_t5, name))
+
+
+def _cached_or_fetched(role: str, name: str, load: Callable[..., Any]) -> tuple[Any, Tokenizer]:
+    """A cached model opens without asking the hub, so it is as quick offline as online."""
     with _quiet():
+        with suppress(OSError, ValueError, SafetensorError):
+            return load(local_files_only=True), _tokenizer(name, local_files_only=True)
         try:
-            return _load(config, eager, local_files_only=True)
-        except (OSError, ValueError, SafetensorError):
-            pass
-        try:
-            return _load(config, eager, local_files_only=False)
+            return load(local_files_only=False), _tokenizer(name, local_files_only=False)
         except (OSError, ValueError, SafetensorError) as error:
             cause = str(error).strip().splitlines()[0]
             raise CracError(
-                f"cannot load the encoder '{config.name}' from a folder or the hub: {cause}"
+                f"cannot load the {role} '{name}' from a folder or the hub: {cause}"
             ) from error
 
 
@@ -50,7 +56,7 @@ def encoder_folder(config: EncoderConfig) -> Path:
     return Path(config.name)
 
 
-def _load(config: EncoderConfig, eager: bool, **where: bool) -> tuple[Any, Tokenizer]:
+def _load(config: EncoderConfig, eager: bool, **where: bool) -> Any:
     import transformers
 
     layout = transformers.AutoConfig.from_pretrained(config.name, **where)
@@ -75,15 +81,30 @@ def _load(config: EncoderConfig, eager: bool, **where: bool) -> tuple[Any, Token
     )
     if getattr(transformer, "pooler", None) is not None:
         transformer.pooler = None
-    # The file alone opens several times faster; encoders without one need converting.
+    return transformer
+
+
+def _load_t5(name: str, **where: bool) -> Any:
+    import transformers
+
+    layout = transformers.AutoConfig.from_pretrained(name, **where)
+    if not layout.model_type.endswith("t5"):
+        raise CracError(f"generator.name must be of the T5 family; '{name}' is {layout.model_type}")
+    return transformers.AutoModelForSeq2SeqLM.from_pretrained(
+        name, use_safetensors=True, dtype=torch.float32, **where
+    )
+
+
+def _tokenizer(name: str, **where: bool) -> Tokenizer:
+    import transformers
+
+    # The file alone opens several times faster; models without one need converting.
     file = transformers.utils.cached_file(
-        config.name, "tokenizer.json", _raise_exceptions_for_missing_entries=False, **where
+        name, "tokenizer.json", _raise_exceptions_for_missing_entries=False, **where
     )
     if file is not None:
-        return transformer, Tokenizer.from_file(file)
-    return transformer, transformers.AutoTokenizer.from_pretrained(
-        config.name, **where
-    ).backend_tokenizer
+        return Tokenizer.from_file(file)
+    return transformers.AutoTokenizer.from_pretrained(name, **where).backend_tokenizer
 
 
 @contextmanager

@@ -39,12 +39,12 @@ class Splitter:
         self._special = frozenset(special.values())
         self._unknown = special.get("unk", probe.ids[inner[0]])
         # A masked language model fills a mask with the word that a zero stands for.
-        self._zero = [special["mask"]] if "mask" in special else self._encode(["_"])[0]
+        self._zero = [special["mask"]] if "mask" in special else self.encode(["_"])[0]
         # Written after a space, these marks would cost a second subword that real text lacks.
-        before = self._encode(["a"])[0]
+        before = self.encode(["a"])[0]
         self._attached = {
             mark: ids[len(before) :]
-            for mark, ids in zip(_ATTACHED, self._encode([f"a{m}" for m in _ATTACHED]), strict=True)
+            for mark, ids in zip(_ATTACHED, self.encode([f"a{m}" for m in _ATTACHED]), strict=True)
             if len(ids) > len(before) and ids[: len(before)] == before
         }
 
@@ -55,12 +55,13 @@ class Splitter:
     def split(self, words: Sequence[Word]) -> tuple[Ints, Ints]:
         """All subwords in order, and how many each word has."""
         forms = list({word.form for word in words})
-        known = dict(zip(forms, self._encode(forms), strict=True)) | self._attached
+        known = dict(zip(forms, self.encode(forms), strict=True)) | self._attached
         ids = [self._zero if w.is_empty and w.form == "_" else known[w.form] for w in words]
         counts = np.fromiter(map(len, ids), dtype=np.int64, count=len(ids))
         return np.fromiter(chain.from_iterable(ids), dtype=np.int64), counts
 
-    def _encode(self, forms: list[str]) -> list[list[int]]:
+    def encode(self, forms: list[str]) -> list[list[int]]:
+        """Each form as it is split after a space."""
         texts = [
             " " + form[:_MOST_CHARACTERS].encode("utf-8", "replace").decode() for form in forms
         ]

@@ -15,7 +15,7 @@ from torch import Tensor
 
 from crac.errors import CracError, InputError
 from crac.files import atomic_path
-from crac.model.config import AdapterLayout, ModelConfig, Thresholds, Vocabulary
+from crac.model.config import AdapterLayout, GeneratorConfig, ModelConfig, Thresholds, Vocabulary
 from crac.model.difference import Difference
 from crac.resources import BUNDLED_MODEL
 from crac.settings import Settings, first_problem
@@ -24,6 +24,7 @@ FORMAT = 1
 MODEL_FILE = "model.json"
 TREEBANK_FILE = "treebank.json"
 TREEBANKS = "treebanks"
+GENERATOR = "generator"
 SHARED_FILES = ("encoder.safetensors", "heads.safetensors", MODEL_FILE)
 
 _S = TypeVar("_S", bound=Settings)
@@ -42,6 +43,12 @@ class TreebankDescription(Settings):
     thresholds: Thresholds | None = None
     weights: tuple[str, ...] = ()
     """The weight files that the folder must hold, so that a lost one is noticed."""
+
+
+class GeneratorDescription(Settings):
+    format: int = FORMAT
+    config: GeneratorConfig
+    fingerprint: str
 
 
 @dataclass
@@ -101,6 +108,26 @@ class Specialisation:
             _write_json(draft / TREEBANK_FILE, description)
 
 
+@dataclass
+class StoredGenerator:
+    config: GeneratorConfig
+    fingerprint: str
+    weights: dict[str, Tensor]
+
+    @classmethod
+    def read(cls, folder: Path) -> "StoredGenerator":
+        description = _read_json(folder / "generator.json", GeneratorDescription)
+        weights = read_tensors(folder / "weights.safetensors")
+        return cls(description.config, description.fingerprint, weights)
+
+    def write(self, folder: Path) -> None:
+        description = GeneratorDescription(config=self.config, fingerprint=self.fingerprint)
+        with atomic_path(folder) as draft:
+            draft.mkdir()
+            write_tensors(draft / "weights.safetensors", self.weights)
+            _write_json(draft / "generator.json", description)
+
+
 def locate(source: str | Path | None) -> Path:
     """The folder of the bundled model, of a local one, or of one fetched by its hub id."""
     if source is None:
@@ -143,17 +170,20 @@ def is_plain(treebank_folder: Path) -> bool:
 def fingerprint(folder: Path) -> str:
     digest = hashlib.sha256()
     paths = [folder / name for name in SHARED_FILES] + sorted(folder.glob(f"{TREEBANKS}/*/[!.]*"))
-    for path in paths:
+    for path in paths + sorted(folder.glob(f"{GENERATOR}/[!.]*")):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()
 
 
-def link_model(shared: Path, treebanks: dict[str, Path], target: Path) -> None:
+def link_model(
+    shared: Path, treebanks: dict[str, Path], target: Path, generator: Path | None = None
+) -> None:
     """Put a model together from stored parts. model.json comes last: with it, all is there."""
-    for name, folder in treebanks.items():
+    parts = {target / TREEBANKS / name: folder for name, folder in treebanks.items()}
+    for place, folder in (parts | {target / GENERATOR: generator or shared / GENERATOR}).items():
         for file in folder.glob("[!.]*"):
-            _share_file(file, target / TREEBANKS / name / file.name)
+            _share_file(file, place / file.name)
     for name in SHARED_FILES:
         _share_file(shared / name, target / name)
 

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import datasets
@@ -39,6 +39,13 @@ class Corpus:
     def mark_pronouns(self, keys: Ints) -> None:
         for features in [d.features for d in self.train] + [features for _, features in self.dev]:
             features.mark_pronouns(keys)
+
+    def first_of_dev(self, max_words: int | None) -> "Corpus":
+        """With only the first dev documents that reach so many words."""
+        if max_words is None:
+            return self
+        ends = np.cumsum([len(key.words) for key, _ in self.dev])
+        return replace(self, dev=self.dev[: np.searchsorted(ends, max_words) + 1])
 
 
 def load_corpus(files: TreebankFiles, splitter: Splitter, settings: DataSettings) -> Corpus:

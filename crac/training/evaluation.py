@@ -1,15 +1,17 @@
 """Scoring a model on dev data, and fitting its thresholds there."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 import torch
 
+from crac.inference.proposals import Proposal
 from crac.inference.reading import Reading
 from crac.model.columns import Col
 from crac.model.config import Thresholds
 from crac.model.model import Model
+from crac.model.windows import Segment
 from crac.scoring.scorer import Counts, document_counts
 from crac.training.corpus import Corpus
 from crac.training.encodings import Encodings
@@ -29,19 +31,17 @@ def evaluate(
     *,
     max_words: int | None = None,
     as_treebank: str | None = None,
+    proposals: Mapping[Segment, Proposal] | None = None,
 ) -> list[Counts]:
     """Counts for each dev document, or for the first few; the processes share the work."""
     row = model.treebank_row(corpus.name if as_treebank is None else as_treebank)
-    counts, n_words = [], 0
-    for number, (key, features) in enumerate(corpus.dev):
-        if max_words is not None and n_words >= max_words:
-            break
-        n_words += len(key.words)
-        if number % team.size != team.rank:
-            continue
+    counts = []
+    for key, features in corpus.first_of_dev(max_words).dev[team.rank :: team.size]:
         reading = Reading(key, features, model.heads, treebank_row=row, thresholds=thresholds)
         for segment in features.segments:
-            reading.read(segment, encodings([segment])[0])
+            reading.read(
+                segment, encodings([segment])[0], proposals[segment] if proposals else None
+            )
         counts.append(document_counts(key, reading.finish(), match=corpus.match))
     return team.gather(counts)
 
@@ -51,13 +51,17 @@ def conll(counts: list[Counts]) -> float:
 
 
 def calibrate(
-    model: Model, encodings: Encodings, corpus: Corpus, team: Team, max_words: int | None
+    model: Model,
+    encodings: Encodings,
+    corpus: Corpus,
+    team: Team,
+    proposals: Mapping[Segment, Proposal] | None,
 ) -> tuple[Thresholds, list[Counts]]:
     """The thresholds that do best on the dev set, and its counts with them."""
 
     @cache
     def counts(thresholds: Thresholds) -> list[Counts]:
-        return evaluate(model, encodings, corpus, thresholds, team, max_words=max_words)
+        return evaluate(model, encodings, corpus, thresholds, team, proposals=proposals)
 
     best = model.config.thresholds
     # A treebank trained without syntax may be misled by the syntax of other files.

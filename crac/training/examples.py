@@ -1,6 +1,7 @@
 """Training examples: consecutive segments of one document."""
 
 import math
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -22,6 +23,10 @@ class Example:
     @property
     def end(self) -> int:
         return self.segments[-1].end
+
+
+def seed_of(*parts: object) -> int:
+    return zlib.crc32("/".join(map(str, parts)).encode())
 
 
 def cut_examples(documents: Sequence[TrainingDocument], windows: int) -> list[Example]:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -13,8 +14,9 @@ from crac.model.encoder import Encoder
 from crac.model.heads import Heads
 from crac.model.storage import ModelDescription, Shared
 from crac.training.evaluation import conll, evaluate
-from crac.training.examples import cut_examples
-from crac.training.loop import Job, Loop, seed_of
+from crac.training.examples import cut_examples, seed_of
+from crac.training.loop import Job, Loop
+from crac.training.objective import batch_loss
 from crac.training.schedules import JointSchedule
 from crac.training.unfreezing import EncoderTuning
 from crac.training.vocabulary import learn_vocabulary
@@ -83,8 +85,8 @@ def train_joint(shop: Workshop, base: Path, names: Sequence[str]) -> Shared:
             (dict(model.heads.named_parameters()), stage.head_rate),
             (tuning.parameters, stage.encoder_rate),
         ],
-        with_dropout=tuning.with_dropout,
-        encodings=encodings,
+        with_dropout=[model.heads, *tuning.with_dropout],
+        loss=partial(batch_loss, model, encodings, recipe, "joint"),
         schedule=JointSchedule(pools, stage, f"{recipe.seed}/joint"),
         evaluate=mean_score if with_dev else None,
     )

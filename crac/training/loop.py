@@ -2,10 +2,8 @@
 
 import logging
 import math
-import random
 import time
-import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,21 +11,19 @@ import torch
 from torch import Tensor, nn
 
 from crac.errors import CracError
-from crac.model.model import Model
 from crac.progress import progress
 from crac.training.checkpoint import State
 from crac.training.curves import Curves
-from crac.training.encodings import Encodings
 from crac.training.examples import Example
 from crac.training.hardness import Ledger, Outcome
-from crac.training.objective import example_loss
 from crac.training.recipe import Recipe, Stage
 from crac.training.schedules import Round, Schedule
 from crac.training.team import Team
 
 logger = logging.getLogger(__name__)
 
-_WORDS_PER_UNIT_LOSS = 300
+Loss = Callable[[Mapping[int, Example]], tuple[Tensor, list[Outcome]]]
+"""Of examples, each under its position in the stage: the sum, and an outcome for each."""
 
 
 @dataclass(frozen=True)
@@ -35,16 +31,17 @@ class Job:
     """One stage, for one treebank or for all."""
 
     name: str
-    model: Model
+    model: nn.Module
     stage: Stage
     groups: Sequence[tuple[dict[str, nn.Parameter], float]]
     """The parameters that train, with their peak learning rates."""
     with_dropout: Sequence[nn.Module]
-    encodings: Encodings
+    loss: Loss
     schedule: Schedule
     evaluate: Callable[[], float] | None
     keeps_start: bool = False
     """Whether the weights that it starts from may win early stopping."""
+    metric: str = "CoNLL"
 
 
 @dataclass(frozen=True)
@@ -57,37 +54,16 @@ class _Step:
     after: float
 
 
-def seed_of(*parts: object) -> int:
-    return zlib.crc32("/".join(map(str, parts)).encode())
-
-
 class _Objective(nn.Module):
     """Holds only what trains, so that DDP never copies the frozen encoder."""
 
-    def __init__(self, job: Job, recipe: Recipe, parameters: list[nn.Parameter]) -> None:
+    def __init__(self, loss: Loss, parameters: list[nn.Parameter]) -> None:
         super().__init__()
         self.trained = nn.ParameterList(parameters)
-        self._job, self._recipe = job, recipe
+        self._loss = loss
 
     def forward(self, examples: dict[int, Example]) -> tuple[Tensor, list[Outcome]]:
-        """Random choices follow from an example's position, so there is no generator to save."""
-        job, recipe = self._job, self._recipe
-        torch.manual_seed(seed_of(recipe.seed, job.name, "encoder", min(examples)))
-        encoded = iter(
-            job.encodings([s for example in examples.values() for s in example.segments])
-        )
-        losses, outcomes = [], []
-        with torch.autocast(job.model.encoder.device.type, enabled=False):
-            for position, example in examples.items():
-                seed = seed_of(recipe.seed, job.name, position)
-                torch.manual_seed(seed)
-                words = torch.cat([next(encoded) for _ in example.segments])
-                loss, outcome = example_loss(
-                    job.model, example, words, recipe.objective, random.Random(seed)
-                )
-                losses.append(loss / _WORDS_PER_UNIT_LOSS)
-                outcomes.append(outcome)
-        return torch.stack(losses).sum(), outcomes
+        return self._loss(examples)
 
 
 class Loop:
@@ -104,7 +80,7 @@ class Loop:
         )
         named = {f"{i}.{k}": p for i, (group, _) in enumerate(groups) for k, p in group.items()}
         self._state = State(named, optimizer, team.accelerator.scaler)
-        objective = _Objective(job, recipe, list(named.values()))
+        objective = _Objective(job.loss, list(named.values()))
         self._objective, self._optimizer = team.accelerator.prepare(objective, optimizer)
         if self.checkpoint.is_file():
             self._state.restore(self.checkpoint)
@@ -168,7 +144,7 @@ class Loop:
 
     def _train(self, step: _Step) -> float:
         job, team, accelerator = self._job, self._team, self._team.accelerator
-        for module in (job.model.heads, *job.with_dropout):
+        for module in job.with_dropout:
             module.train()
         mine = range(team.rank, len(step.examples), team.size)
         # A process left without an example must still join the exchange of gradients.
@@ -200,9 +176,9 @@ class Loop:
             return
         job.model.eval()
         score = job.evaluate()
-        logger.info("%s: dev CoNLL F1 %.2f at step %d", job.name, score, state.step)
+        logger.info("%s: dev %s F1 %.2f at step %d", job.name, job.metric, score, state.step)
         if curves:
-            curves.add(state.step, dev_conll=score)
+            curves.add(state.step, **{f"dev_{job.metric.lower()}": score})
         if score >= max(state.scores, default=0):
             state.best = {name: p.detach().cpu().clone() for name, p in state.parameters.items()}
         state.scores.append(score)

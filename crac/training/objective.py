@@ -1,7 +1,8 @@
-"""The loss of one example."""
+"""The loss of the heads."""
 
 import math
 import random
+from collections.abc import Mapping
 
 import numpy as np
 import torch
@@ -12,13 +13,35 @@ from crac.model.columns import SYNTAX, Col, Ints, without_syntax
 from crac.model.extractor import Spans, take
 from crac.model.model import Model
 from crac.model.pairs import describe_mentions
-from crac.training.examples import Example
+from crac.training.encodings import Encodings
+from crac.training.examples import Example, seed_of
 from crac.training.hardness import Outcome
 from crac.training.losses import binary_loss, head_loss, link_entropy, softmax_link_loss
-from crac.training.recipe import ObjectiveSettings
+from crac.training.recipe import ObjectiveSettings, Recipe
 
 _THRESHOLD = 0.2  # below any that decoding is likely to use, so the linker learns to reject
 _FIRST_PASS_WEIGHT = 0.5
+_WORDS_PER_UNIT_LOSS = 300
+
+
+def batch_loss(
+    model: Model, encodings: Encodings, recipe: Recipe, job: str, examples: Mapping[int, Example]
+) -> tuple[Tensor, list[Outcome]]:
+    """Random choices follow from an example's position, so there is no generator to save."""
+    torch.manual_seed(seed_of(recipe.seed, job, "encoder", min(examples)))
+    encoded = iter(encodings([s for example in examples.values() for s in example.segments]))
+    losses, outcomes = [], []
+    with torch.autocast(model.encoder.device.type, enabled=False):
+        for position, example in examples.items():
+            seed = seed_of(recipe.seed, job, position)
+            torch.manual_seed(seed)
+            words = torch.cat([next(encoded) for _ in example.segments])
+            loss, outcome = example_loss(
+                model, example, words, recipe.objective, random.Random(seed)
+            )
+            losses.append(loss / _WORDS_PER_UNIT_LOSS)
+            outcomes.append(outcome)
+    return torch.stack(losses).sum(), outcomes
 
 
 def example_loss(

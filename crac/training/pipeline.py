@@ -2,6 +2,7 @@
 
     stages/base/              the model that the run starts from
     stages/joint/             the shared model after joint training
+    stages/generator/         the mention generator, if the recipe has one
     stages/STAGE/TREEBANK/    a treebank after adapt, tune or calibrate
 
 A result appears whole or not at all, so the same command goes on from the first that is missing.
@@ -19,10 +20,19 @@ from crac.corpus.catalog import language_of, load_groups
 from crac.errors import CracError
 from crac.files import atomic_path
 from crac.model import storage
-from crac.model.storage import MODEL_FILE, TREEBANKS, Shared, Specialisation
+from crac.model.generator import Generator
+from crac.model.storage import (
+    GENERATOR,
+    MODEL_FILE,
+    TREEBANKS,
+    Shared,
+    Specialisation,
+    StoredGenerator,
+)
 from crac.training import run
 from crac.training.encodings import TensorCache
 from crac.training.evaluation import calibrate, conll
+from crac.training.generation import judge, propose_dev, train_generator
 from crac.training.joint import new_model, train_joint, with_treebanks
 from crac.training.recipe import Recipe
 from crac.training.sources import find_treebanks
@@ -90,7 +100,8 @@ def train(
             present = {n: {m: w for m, w in g.items() if m in files} for n, g in others.items()}
             _Pipeline(Workshop(recipe, files, team, out, cache), present).run(start)
         if team.is_leader:
-            for scratch in ("checkpoints", *(f"stages/{s}" for s in ("base", *_TREEBANK_STAGES))):
+            passing = ("base", GENERATOR, *_TREEBANK_STAGES)
+            for scratch in ("checkpoints", *(f"stages/{stage}" for stage in passing)):
                 shutil.rmtree(out / scratch, ignore_errors=True)
 
 
@@ -98,6 +109,8 @@ class _Pipeline:
     def __init__(self, shop: Workshop, groups: dict[str, dict[str, float]]) -> None:
         self._shop, self._groups, self._names = shop, groups, list(groups)
         self._stages = shop.folder / "stages"
+        owner = self._stages if GENERATOR in shop.recipe.stages else self._stages / "base"
+        self._generator = owner / GENERATOR
 
     def run(self, start: Path | None) -> None:
         shop, stages = self._shop, self._shop.recipe.stages
@@ -108,6 +121,8 @@ class _Pipeline:
         if "joint" in stages:
             shared = self._stages / "joint"
             self._produce(shared, train_joint, shop, base, self._names)
+        if GENERATOR in stages:
+            self._produce(self._generator, train_generator, shop, base, self._names)
         latest = storage.treebank_folders(shared)
         for name in self._names:
             for stage in (stage for stage in _TREEBANK_STAGES if stage in stages):
@@ -124,13 +139,19 @@ class _Pipeline:
         elif "joint" in self._shop.recipe.stages:
             if storage.treebank_folders(start):
                 logger.warning("joint training changes what the adapters of %s fit; they go", start)
-            with_treebanks(Shared.read(start), self._names).write(base)
+            with atomic_path(base) as draft:
+                with_treebanks(Shared.read(start), self._names).write(draft)
+                if (start / GENERATOR).is_dir():
+                    StoredGenerator.read(start / GENERATOR).write(draft / GENERATOR)
         else:
             with atomic_path(base) as draft:
                 storage.link_model(start, storage.treebank_folders(start), draft)
 
     def _produce(
-        self, target: Path, make: Callable[..., Shared | Specialisation], *arguments: object
+        self,
+        target: Path,
+        make: Callable[..., Shared | Specialisation | StoredGenerator],
+        *arguments: object,
     ) -> None:
         team = self._shop.team
         if not team.gather([target.is_dir()])[0]:
@@ -148,17 +169,22 @@ class _Pipeline:
             return train_treebank(shop, stage, name, shared, start, self._groups[name])
         model = shop.load_model(shared)
         model.specialise(name, start)
-        corpus = shop.corpus(name, model)
+        corpus = shop.corpus(name, model).first_of_dev(shop.recipe.data.calibration_words)
         if not corpus.dev:
             return start
-        words = shop.recipe.data.calibration_words
-        thresholds, counts = calibrate(model, shop.encodings(model), corpus, shop.team, words)
+        proposals, more = None, {}
+        if self._generator.is_dir():
+            generator = Generator.open(self._generator).place(shop.team.device, shop.team.dtype)
+            proposals = propose_dev(generator, corpus)
+            more["generated"] = found = judge(generator, corpus, proposals)
+            logger.info("calibrate/%s: F1 of generated mentions %.2f", name, found["f1"])
+        thresholds, counts = calibrate(model, shop.encodings(model), corpus, shop.team, proposals)
         logger.info("calibrate/%s: dev CoNLL F1 %.2f with %s", name, conll(counts), thresholds)
         if shop.team.is_leader:
-            run.add_scores(shop.folder, name, corpus.match, counts)
+            run.add_scores(shop.folder, name, corpus.match, counts, **more)
         return replace(start, thresholds=thresholds)
 
     def _publish(self, shared: Path, treebanks: dict[str, Path]) -> None:
         out = self._shop.folder
         shutil.rmtree(out / TREEBANKS, ignore_errors=True)
-        storage.link_model(shared, treebanks, out)
+        storage.link_model(shared, treebanks, out, self._generator)

@@ -11,11 +11,12 @@ from omegaconf.errors import OmegaConfBaseException
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, ValidationError
 
 from crac.errors import CracError, InputError
-from crac.model.config import AdapterConfig, ModelConfig, Share
+from crac.model.config import AdapterConfig, GeneratorConfig, ModelConfig, Share
 from crac.resources import CONF
 from crac.settings import Settings, first_problem, read_yaml
 
 Ranking = Literal["loss", "loss_per_word", "entropy"]
+StageName = Literal["joint", "generator", "adapt", "tune", "calibrate"]
 
 
 class DataSettings(Settings):
@@ -42,23 +43,34 @@ class ObjectiveSettings(Settings):
 
 
 class Stage(Settings):
-    encoder: Literal["frozen", "lora", "full"]
-    windows: PositiveInt
     batch: PositiveInt
-    encoder_rate: NonNegativeFloat
-    head_rate: NonNegativeFloat
     weight_decay: NonNegativeFloat
     warmup: float = Field(ge=0, lt=1)
     evaluations: NonNegativeInt
     patience: PositiveInt
 
 
-class JointStage(Stage):
+class GeneratorStage(Stage, GeneratorConfig):
+    empty_sentences: bool
+    epochs: NonNegativeInt
+    max_examples: PositiveInt | None
+    prompt_rate: NonNegativeFloat
+    lora_rate: NonNegativeFloat
+
+
+class EncoderStage(Stage):
+    encoder: Literal["frozen", "lora", "full"]
+    windows: PositiveInt
+    encoder_rate: NonNegativeFloat
+    head_rate: NonNegativeFloat
+
+
+class JointStage(EncoderStage):
     steps: PositiveInt
     sampling_exponent: NonNegativeFloat
 
 
-class TreebankStage(Stage):
+class TreebankStage(EncoderStage):
     epochs: PositiveInt
     max_examples: PositiveInt | None
     adapter: Literal["train", "frozen"]
@@ -74,7 +86,7 @@ class Recipe(Settings):
     version: Literal[1]
     seed: NonNegativeInt
     precision: Literal["auto", "bf16", "fp16", "fp32"]
-    stages: tuple[Literal["joint", "adapt", "tune", "calibrate"], ...] = Field(min_length=1)
+    stages: tuple[StageName, ...] = Field(min_length=1)
     from_bundled: bool
     checkpoint_seconds: NonNegativeFloat
     cache_gb: NonNegativeFloat
@@ -86,6 +98,7 @@ class Recipe(Settings):
     joint: JointStage
     adapt: TreebankStage
     tune: TreebankStage
+    generator: GeneratorStage
 
 
 def recipe_names() -> list[str]:

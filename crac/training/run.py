@@ -66,9 +66,11 @@ def read_scores(folder: Path) -> dict[str, dict[str, Any]]:
     return json.loads(path.read_bytes()) if path.is_file() else {}
 
 
-def add_scores(folder: Path, treebank: str, match: str, counts: list[Counts]) -> None:
+def add_scores(
+    folder: Path, treebank: str, match: str, counts: list[Counts], **more: object
+) -> None:
     scores = sum(counts, Counts()).scores().to_dict()
-    entry = {"match": match, **scores, "documents": [count.values for count in counts]}
+    entry = {"match": match, **scores, **more, "documents": [count.values for count in counts]}
     write_text(folder / _SCORES, json.dumps(read_scores(folder) | {treebank: entry}) + "\n")
 
 

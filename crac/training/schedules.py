@@ -9,7 +9,9 @@ from typing import Protocol
 
 from crac.training.examples import Example
 from crac.training.hardness import Ledger
-from crac.training.recipe import JointStage, TreebankStage
+from crac.training.recipe import GeneratorStage, JointStage, TreebankStage
+
+_BATCHES_SORTED_TOGETHER = 50
 
 
 @dataclass(frozen=True)
@@ -99,3 +101,25 @@ class EpochSchedule:
                 names = ", ".join(ids[number] for number in hardest)
                 note = f"hardest by {stage.hard_ranking} in epoch {epoch}: {names}"
                 yield Round(rng.sample(again, len(again)), size * stage.hard_share, None, note)
+
+
+class BucketSchedule:
+    """Epochs in which a batch's examples are of like size, so that little is padding."""
+
+    treebank: str | None = None
+
+    def __init__(self, sizes: Mapping[Example, int], stage: GeneratorStage, seed: str) -> None:
+        self._sizes, self._batch, self._seed = sizes, stage.batch, seed
+        self.extent: float = min(stage.epochs * len(sizes), stage.max_examples or math.inf)
+
+    def rounds(self, ledger: Ledger) -> Iterator[Round]:
+        rng, examples, batch = random.Random(self._seed), list(self._sizes), self._batch
+        for done in range(0, int(self.extent), len(examples) or 1):
+            drawn = rng.sample(examples, int(min(len(examples), self.extent - done)))
+            batches = []
+            for first in range(0, len(drawn), pool := batch * _BATCHES_SORTED_TOGETHER):
+                alike = sorted(drawn[first : first + pool], key=self._sizes.__getitem__)
+                batches += [alike[i : i + batch] for i in range(0, len(alike), batch)]
+            rng.shuffle(batches)
+            batches.sort(key=len, reverse=True)  # a short one anywhere else would shift the rest
+            yield Round([example for some in batches for example in some], len(drawn))

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -15,9 +16,10 @@ from crac.model.model import Model
 from crac.model.storage import Specialisation
 from crac.training.corpus import Corpus
 from crac.training.evaluation import conll, evaluate
-from crac.training.examples import cut_examples
+from crac.training.examples import cut_examples, seed_of
 from crac.training.hardness import Ledger
-from crac.training.loop import Job, Loop, seed_of
+from crac.training.loop import Job, Loop
+from crac.training.objective import batch_loss
 from crac.training.recipe import TreebankStage
 from crac.training.schedules import EpochSchedule
 from crac.training.unfreezing import EncoderTuning
@@ -69,8 +71,8 @@ def train_treebank(
             (adapter, stage.adapter_rate),
             (tuning.parameters, stage.encoder_rate),
         ],
-        with_dropout=tuning.with_dropout,
-        encodings=encodings,
+        with_dropout=[model.heads, *tuning.with_dropout],
+        loss=partial(batch_loss, model, encodings, recipe, job_name),
         schedule=EpochSchedule(own, pools, group, stage, f"{recipe.seed}/{job_name}"),
         evaluate=score if corpus.dev else None,
         keeps_start=True,
