@@ -1,0 +1,47 @@
+"""Real documents for the benchmarks."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from crac.corpus.document import Document, Entity, Mention, Word
+from crac.training.sources import find_treebanks, read_all
+
+
+def dev_documents(data: Path, treebank: str) -> list[Document]:
+    return read_all(find_treebanks(data, [treebank], split="dev")[treebank].dev)
+
+
+def moved(mention: Mention, by: int) -> Mention:
+    return Mention(tuple(word + by for word in mention.words), mention.head + by)
+
+
+def part(document: Document, start: int, end: int) -> Document:
+    """A run of whole sentences as a document of its own, without syntax."""
+    inside = (
+        tuple(moved(m, -start) for m in entity.mentions if start <= m.start and m.end <= end)
+        for entity in document.entities
+    )
+    return Document(
+        f"{document.id}-{start}",
+        tuple(Word(word.form, is_empty=word.is_empty) for word in document.words[start:end]),
+        tuple(
+            replace(sentence, start=sentence.start - start, end=sentence.end - start)
+            for sentence in document.sentences
+            if start <= sentence.start < end
+        ),
+        tuple(Entity(mentions) for mentions in inside if mentions),
+    )
+
+
+def chunks(document: Document, n_words: int) -> Iterator[tuple[int, Document]]:
+    """Parts that end with the sentence that reaches so many words, each with its first word."""
+    start = 0
+    for sentence in document.sentences:
+        if sentence.end - start >= n_words or sentence.end == len(document.words):
+            yield start, part(document, start, sentence.end)
+            start = sentence.end
+
+
+def token_lists(document: Document) -> list[list[str]]:
+    return [[word.form for word in document.words[s.start : s.end]] for s in document.sentences]
