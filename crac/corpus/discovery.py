@@ -68,6 +68,13 @@ def _is_hidden(name: str) -> bool:
     return name == "__MACOSX" or (name.startswith(".") and name not in (".", ".."))
 
 
+def _is_skipped(folder: Path) -> bool:
+    """A run folder holds JSON Lines that are no corpus."""
+    return _is_hidden(folder.name) or all(
+        (folder / n).is_file() for n in ("run.json", "recipe.yaml")
+    )
+
+
 def _walk(folder: Path) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise InputError(error.filename, None, error.strerror or str(error))
@@ -78,7 +85,7 @@ def _walk(folder: Path) -> Iterator[Path]:
             folders.clear()
             continue
         visited.add(real)
-        folders[:] = sorted(name for name in folders if not _is_hidden(name))
+        folders[:] = sorted(name for name in folders if not _is_skipped(Path(parent, name)))
         yield from (Path(parent, name) for name in names if not _is_hidden(name))
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 from torch import Tensor
 
+from crac.errors import CracError
 from crac.model.columns import Ints
 from crac.model.extractor import Extractor, Spans
 
@@ -19,6 +20,8 @@ def extract_mentions(
     extractor: Extractor, words: Tensor, columns: Ints, threshold: float
 ) -> tuple[Spans, np.ndarray]:
     p_start = extractor.score_starts(words).sigmoid().cpu().numpy()
+    if np.isnan(p_start).any():
+        raise CracError("the model's scores are not finite; if it runs in fp16, try fp32")
     starts = np.flatnonzero(p_start > start_floor(threshold))
     found, probabilities = [], []
     for some in np.split(starts, range(_STARTS_AT_ONCE, len(starts), _STARTS_AT_ONCE)):

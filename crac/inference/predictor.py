@@ -46,7 +46,7 @@ class Predictor:
         if place.type == "cpu" and (lean := LeanModel.open(folder, dtype)):
             return cls(lean, generator)
         model = Model(folder)
-        model.encoder.set_precision(dtype)
+        model.set_precision(dtype)
         return cls(model.to(place), generator)
 
     @property
@@ -54,7 +54,9 @@ class Predictor:
         return sorted({*self._folders, *self.model.vocabulary.treebanks})
 
     def route(self, treebank: str | None = None, language: str | None = None) -> Route:
-        return choose_route(self.treebanks, treebank, language)
+        has_joint = self.model.shared.description.joint
+        known = self.treebanks if has_joint else self._folders
+        return choose_route(known, treebank, language, has_joint=has_joint)
 
     def predict(
         self,

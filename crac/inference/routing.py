@@ -5,25 +5,41 @@ from dataclasses import dataclass
 from typing import Literal
 
 from crac.corpus.catalog import language_of, load_groups
+from crac.errors import CracError
 
 
 @dataclass(frozen=True)
 class Route:
     treebank: str | None
     """The treebank whose adapter, heads and thresholds are used; None for the joint model."""
-    reason: Literal["own", "language", "group", "joint"]
+    reason: Literal["own", "language", "group", "only", "joint"]
 
     def describe(self) -> str:
         return {
             "own": f"the model of {self.treebank}",
             "language": f"the model of {self.treebank}, of the same language",
             "group": f"the model of {self.treebank}, of the same group (zero-shot)",
+            "only": f"the model of {self.treebank}, the only one",
             "joint": "the joint model",
         }[self.reason]
 
 
-def choose_route(known: Collection[str], treebank: str | None, language: str | None) -> Route:
+def choose_route(
+    known: Collection[str], treebank: str | None, language: str | None, *, has_joint: bool = True
+) -> Route:
     """The treebank itself, else one of its language or its group, else the joint model."""
+    route = _nearest(known, treebank, language)
+    if route.treebank is not None or has_joint:
+        return route
+    if len(known) == 1:
+        return Route(next(iter(known)), "only")
+    raise CracError(
+        "the model had no joint stage, so it serves only its treebanks and their kin: "
+        f"name one of {', '.join(sorted(known))}"
+    )
+
+
+def _nearest(known: Collection[str], treebank: str | None, language: str | None) -> Route:
     if treebank in known:
         return Route(treebank, "own")
     request = treebank or language

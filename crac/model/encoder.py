@@ -43,11 +43,13 @@ class Encoder(nn.Module):
     def device(self) -> torch.device:
         return self.transformer.device
 
-    def set_precision(self, dtype: torch.dtype) -> None:
+    def set_precision(self, dtype: torch.dtype, *, cast: bool = True) -> None:
         """Compute in `dtype`. Frozen matrices are cast once here, not by autocast in each pass."""
+        if dtype == torch.float16 and self.transformer.config.model_type.endswith("t5"):
+            dtype = torch.float32  # its activations overflow
         self.dtype = dtype
         for name, module in self.layers.named_modules():
-            if isinstance(module, nn.Linear) and "adapter" not in name:
+            if cast and isinstance(module, nn.Linear) and "adapter" not in name:
                 for parameter in module.parameters(recurse=False):
                     if not parameter.requires_grad:
                         parameter.data = parameter.data.to(dtype)

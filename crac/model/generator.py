@@ -156,7 +156,11 @@ class Generator(nn.Module):
             size = max(budget // len(waiting[0].tokens), 1)
             batch, waiting = waiting[:size], waiting[size:]
             outputs.update(zip(batch, self.decode(batch), strict=True))
-        return [parse(self._tokenizer.decode(outputs[p]), self.config.output) for p in prompts]
+        return [self._read(outputs[prompt]) for prompt in prompts]
+
+    def _read(self, tokens: list[int]) -> list[Item]:
+        items = parse(self._tokenizer.decode(tokens), self.config.output)
+        return items if tokens[-1] == self._stop else [*items[:-1], Item("", (), is_cut_off=True)]
 
     @torch.no_grad()
     def decode(self, prompts: Sequence[Prompt]) -> list[list[int]]:
@@ -215,9 +219,11 @@ class Generator(nn.Module):
 def _choose(logits: Tensor, grammars: Sequence[Grammar]) -> list[int]:
     if not grammars:
         return logits.argmax(dim=1).tolist()
-    tokens = []
-    for scores, grammar in zip(logits.cpu(), grammars, strict=True):
-        allowed = grammar.allowed()
-        tokens.append(allowed[scores[allowed].argmax()])
-        grammar.advance(tokens[-1])
+    options = [grammar.allowed() for grammar in grammars]
+    most = max(map(len, options))
+    allowed = torch.tensor([o + o[-1:] * (most - len(o)) for o in options], device=logits.device)
+    best = logits.gather(1, allowed).argmax(dim=1, keepdim=True)
+    tokens = allowed.gather(1, best)[:, 0].tolist()
+    for grammar, token in zip(grammars, tokens, strict=True):
+        grammar.advance(token)
     return tokens

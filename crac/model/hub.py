@@ -104,7 +104,10 @@ def _tokenizer(name: str, **where: bool) -> Tokenizer:
     )
     if file is not None:
         return Tokenizer.from_file(file)
-    return transformers.AutoTokenizer.from_pretrained(name, **where).backend_tokenizer
+    try:
+        return transformers.AutoTokenizer.from_pretrained(name, **where).backend_tokenizer
+    except (TypeError, AttributeError) as error:  # how transformers meets a missing vocabulary
+        raise OSError("it has no tokenizer") from error
 
 
 @contextmanager

@@ -102,6 +102,12 @@ class Model(BaseModel):
         except (AttributeError, RuntimeError) as error:
             raise InputError(folder, None, _MISFIT) from error
 
+    def set_precision(self, dtype: torch.dtype) -> None:
+        # A treebank's small change would be lost if it were added to a weight already rounded.
+        self.encoder.set_precision(
+            dtype, cast=all(map(is_plain, treebank_folders(self.folder).values()))
+        )
+
     def count_shared_layers(self) -> int:
         """How many of the lowest layers are frozen, and the same for every treebank."""
         for number, layer in enumerate(self.encoder.layers):

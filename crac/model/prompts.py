@@ -27,6 +27,7 @@ OUTCOMES = (
     "wrong_indices",
     "wrong_string",
     "wrong_both",
+    "cut_off",
 )
 
 _PAIRS = {
@@ -41,6 +42,8 @@ class Item:
 
     text: str
     pairs: tuple[Span, ...]
+    is_cut_off: bool = False
+    """It stands for the rest of an output that reached the limit on its length."""
 
 
 def harmless(form: str) -> str:
@@ -88,6 +91,8 @@ def count_outcomes(
     strings = {span: "".join("".join(words[span[0] : span[1] + 1]).split()) for span in gold}
 
     def outcome(item: Item) -> str:
+        if item.is_cut_off:
+            return "cut_off"
         if len(item.pairs) != 1:
             return "wrong_delimiter" if item.pairs else "no_indices"
         (span,), string = item.pairs, "".join(item.text.split())

@@ -35,6 +35,8 @@ class ModelDescription(Settings):
     config: ModelConfig
     vocabulary: Vocabulary
     encoder_fingerprint: str
+    joint: bool = True
+    """Whether the shared heads were trained. If not, only the treebanks' own can predict."""
 
 
 class TreebankDescription(Settings):

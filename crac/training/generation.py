@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from crac.errors import CracError
 from crac.inference.proposals import Proposal, propose
 from crac.model.config import GeneratorConfig
 from crac.model.generator import Generator, Prompt
@@ -38,12 +39,13 @@ def train_generator(shop: Workshop, base: Path, names: Sequence[str]) -> StoredG
         config = config.model_copy(update={"name": str(Path(config.name).resolve())})
     torch.manual_seed(seed_of(recipe.seed, GENERATOR))
     generator = Generator(config)
-    if (base / GENERATOR).is_dir():
-        start = StoredGenerator.read(base / GENERATOR)
-        if start.config.model_dump(exclude=_DECODING) == config.model_dump(exclude=_DECODING):
-            generator.take_weights(start, base / GENERATOR)
-        else:
-            logger.warning("the model's generator has other settings; starting a new one")
+    start = StoredGenerator.read(base / GENERATOR) if (base / GENERATOR).is_dir() else None
+    if start and start.config.model_dump(exclude=_DECODING) == config.model_dump(exclude=_DECODING):
+        generator.take_weights(start, base / GENERATOR)
+    elif not stage.epochs:
+        raise CracError("generator.epochs=0 needs --from a model with a generator of this shape")
+    elif start:
+        logger.warning("the model's generator has another shape; starting a new one")
     if not stage.epochs:
         return generator.stored()
     generator.place(shop.team.device, shop.team.dtype)

@@ -42,7 +42,7 @@ def new_model(shop: Workshop, names: Sequence[str]) -> Shared:
     sample = random.Random(0).sample(segments, min(len(segments), _SEGMENTS_TO_STANDARDISE))
     heads.words.standardise_to(torch.cat(encoder(sample)).cpu())
     description = ModelDescription(
-        config=config, vocabulary=vocabulary, encoder_fingerprint=encoder.fingerprint
+        config=config, vocabulary=vocabulary, encoder_fingerprint=encoder.fingerprint, joint=False
     )
     return Shared(description, {}, heads.state_dict())
 
@@ -92,4 +92,5 @@ def train_joint(shop: Workshop, base: Path, names: Sequence[str]) -> Shared:
     )
     Loop(job, recipe, shop.team, shop.folder).run()
     encoder = combine(model.shared.encoder, tuning.difference())
-    return Shared(model.shared.description, encoder, model.heads.state_dict())
+    description = model.shared.description.model_copy(update={"joint": True})
+    return Shared(description, encoder, model.heads.state_dict())

@@ -16,11 +16,13 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from crac.corpus.catalog import language_of, load_groups
+from crac.corpus.catalog import load_groups
 from crac.errors import CracError
 from crac.files import atomic_path
+from crac.inference.routing import choose_route
 from crac.model import storage
 from crac.model.generator import Generator
+from crac.model.hub import load_generative
 from crac.model.storage import (
     GENERATOR,
     MODEL_FILE,
@@ -35,7 +37,7 @@ from crac.training.evaluation import calibrate, conll
 from crac.training.generation import judge, propose_dev, train_generator
 from crac.training.joint import new_model, train_joint, with_treebanks
 from crac.training.recipe import Recipe
-from crac.training.sources import find_treebanks
+from crac.training.sources import find_treebanks, without
 from crac.training.specialising import train_treebank
 from crac.training.team import Team
 from crac.training.workshop import Workshop
@@ -58,11 +60,7 @@ def train(
 
     Runs that are given one `cache` share the work of the encoder's frozen layers.
     """
-    files = {
-        name: found
-        for name, found in find_treebanks(data, treebanks).items()
-        if not {name, language_of(name)} & set(recipe.data.exclude)
-    }
+    files = without(find_treebanks(data, treebanks), recipe.data.exclude)
     names = [name for name in files if name in treebanks or not treebanks]
     if not names:
         raise CracError("data.exclude leaves no treebank to train on")
@@ -119,11 +117,15 @@ class _Pipeline:
             self._make_base(start, base)
         shop.team.wait()
         if "joint" in stages:
+            if GENERATOR in stages and not self._generator.is_dir():
+                load_generative(shop.recipe.generator.name)  # a wrong name must not cost a stage
             shared = self._stages / "joint"
             self._produce(shared, train_joint, shop, base, self._names)
         if GENERATOR in stages:
             self._produce(self._generator, train_generator, shop, base, self._names)
         latest = storage.treebank_folders(shared)
+        if not storage.read_description(shared).joint and latest:
+            latest |= self._stand_ins(latest)
         for name in self._names:
             for stage in (stage for stage in _TREEBANK_STAGES if stage in stages):
                 target = self._stages / stage / name
@@ -132,6 +134,17 @@ class _Pipeline:
         if shop.team.is_leader:
             self._publish(shared, latest)
         shop.team.wait()
+
+    def _stand_ins(self, trained: dict[str, Path]) -> dict[str, Path]:
+        """Without a joint stage, all that a model has learned is in its treebanks."""
+        routes = {
+            name: choose_route(trained, name, None, has_joint=False)
+            for name in self._names
+            if name not in trained
+        }
+        for name, route in routes.items():
+            logger.info("%s starts from %s", name, route.describe())
+        return {name: trained[route.treebank or ""] for name, route in routes.items()}
 
     def _make_base(self, start: Path | None, base: Path) -> None:
         if start is None:

@@ -3,12 +3,19 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import yaml
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import (
+    BeforeValidator,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationError,
+)
 
 from crac.errors import CracError, InputError
 from crac.model.config import AdapterConfig, GeneratorConfig, ModelConfig, Share
@@ -17,11 +24,13 @@ from crac.settings import Settings, first_problem, read_yaml
 
 Ranking = Literal["loss", "loss_per_word", "entropy"]
 StageName = Literal["joint", "generator", "adapt", "tune", "calibrate"]
+# YAML reads the code of Norwegian as false.
+_Name = Annotated[str, BeforeValidator(lambda name: "no" if name is False else name)]
 
 
 class DataSettings(Settings):
     groups: str | None
-    exclude: tuple[str, ...]
+    exclude: tuple[_Name, ...]
     train_documents: PositiveInt | None
     held_out: float = Field(ge=0, lt=1)
     dev_words: PositiveInt

@@ -8,19 +8,21 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from crac.corpus.catalog import language_of, official_treebanks
 from crac.corpus.discovery import DataFile, find_files
 from crac.corpus.document import Document
 from crac.corpus.formats import ANNOTATED_SUFFIXES, read_documents
 from crac.corpus.limits import check_limits
 from crac.corpus.source import Source
-from crac.errors import InputError
+from crac.errors import CracError, InputError
 
 _SPLITS = {
     **dict.fromkeys(["train", "training"], "train"),
-    **dict.fromkeys(["dev", "development", "valid", "validation"], "dev"),
+    **dict.fromkeys(["dev", "devel", "development", "val", "valid", "validation"], "dev"),
     "minidev": "minidev",
     **dict.fromkeys(["test", "minitest"], "test"),
 }
+_UNMARKED = ""
 _NAME = re.compile(r"\w[\w.+-]*")
 
 
@@ -64,6 +66,12 @@ def find_treebanks(
             raise InputError(file.source, None, cause)
         splits = treebanks.setdefault(name, TreebankFiles(name)).splits
         splits.setdefault(its_split, []).append(file.source)
+    for its in treebanks.values():
+        if unmarked := its.splits.pop(_UNMARKED, None):
+            if its.train:
+                cause = f"its split is unclear, beside {its.train[0].name}: put train, dev or test "
+                raise InputError(unmarked[0], None, cause + "in its name, or move it away")
+            its.splits["train"] = unmarked
     found = {name: its for name, its in sorted(treebanks.items()) if getattr(its, split)}
     for name in wanted:
         if name not in found:
@@ -73,6 +81,19 @@ def find_treebanks(
     if not found:
         raise InputError(data, None, f"has no {split} split, and no other can stand in for it")
     return found
+
+
+def without(
+    treebanks: dict[str, TreebankFiles], excluded: Sequence[str]
+) -> dict[str, TreebankFiles]:
+    known = {*treebanks, *official_treebanks()}
+    known |= set(map(language_of, known))
+    for name in excluded:
+        if name not in known:
+            close = get_close_matches(name.lower(), known, n=1)
+            hint = f"; did you mean {close[0]}?" if close else ""
+            raise CracError(f"data.exclude: '{name}' is no treebank or language of the data{hint}")
+    return {n: files for n, files in treebanks.items() if not {n, language_of(n)} & set(excluded)}
 
 
 def read_all(sources: Sequence[Source]) -> list[Document]:
@@ -102,8 +123,8 @@ def _place(file: DataFile, data: Path) -> tuple[str, str]:
         if (split := _SPLITS.get(folders[depth].lower())) is not None:
             return (folders[depth - 1] if depth else root.parent.name), split
     words = re.split(r"[._-]", filename.lower())
-    # `dev.english.jsonlines` or `news_dev.conll`, but not a document called `the_test_case.conll`
-    ends = (words[0], words[-2] if len(words) > 1 else "")
+    # `dev.english.jsonlines` `news_dev.conll` or `de.test.gold.conll`, not `the_test_case.conll`
+    ends = (words[0], words[-2] if len(words) > 1 else "", *filename.lower().split("."))
     if split := next((_SPLITS[word] for word in ends if word in _SPLITS), None):
         return (folders[-1] if folders else root.parent.name), split
-    return (folders[0] if folders else Path(filename).stem), "train"
+    return (folders[0] if folders else Path(filename).stem), _UNMARKED

@@ -43,5 +43,5 @@ class Workshop:
         return corpus
 
     def encodings(self, model: Model) -> Encodings:
-        model.encoder.set_precision(self.team.dtype)
+        model.set_precision(self.team.dtype)
         return Encodings(model, self._lower, self.recipe)

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from crac.corpus.wellformed import legal_entities
+from crac.errors import CracError
 from crac.inference.predictor import Predictor
 from crac.model.model import Model
 from crac.scoring.scorer import score_documents
@@ -70,3 +71,10 @@ def test_lower_precision_gives_nearly_the_same(predictor, tiny_model):
     stories = [tiny.story(seed, 12) for seed in range(5)]
     lower = predict(Predictor.load(tiny_model, precision="bf16"), stories)
     assert score_documents(predict(predictor, stories), lower).conll > 95
+
+
+def test_scores_that_are_not_finite_never_pass_for_no_mentions(tiny_model):
+    predictor = Predictor.load(tiny_model)
+    predictor.model.shared.heads["words.centre"].fill_(float("nan"))
+    with pytest.raises(CracError, match="not finite"):
+        predict(predictor, [tiny.story(0)])

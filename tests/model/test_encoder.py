@@ -111,3 +111,16 @@ def test_pickled_weights_are_not_opened(tmp_path):
     (folder / "model.safetensors").unlink()
     with pytest.raises(CracError, match="safetensors"):
         load(folder)
+
+
+@pytest.mark.parametrize("architecture", ["bert", "xlm-roberta"])
+def test_a_folder_without_a_tokenizer_is_one_message(tmp_path, architecture):
+    (tiny.write_encoder(tmp_path, architecture) / "tokenizer.json").unlink()
+    with pytest.raises(CracError, match="no tokenizer"):
+        load(tmp_path)
+
+
+def test_t5_never_runs_in_fp16(folder):
+    encoder = load(folder)
+    encoder.set_precision(torch.float16)
+    assert (encoder.dtype == torch.float32) == (encoder.transformer.config.model_type == "mt5")

@@ -90,3 +90,11 @@ def test_all_that_is_tuned_gets_a_gradient(tiny_t5, prompts_of):
 def test_an_encoder_is_refused_as_a_generator(tiny_encoder):
     with pytest.raises(CracError, match="of the T5 family"):
         make(tiny_encoder)
+
+
+def test_an_output_that_reaches_the_limit_says_so(tiny_t5, prompts_of):
+    generator = make(tiny_t5, output="indices", constrained=True, max_tokens=32)
+    (prompt,) = prompts_of(make(tiny_t5), "he " * 4)
+    every = [(a, b) for a in range(4) for b in range(a, 4)]
+    items = generator._read(generator.target(prompt, every * 2))
+    assert count_outcomes(items, prompt.words, every, "indices") == {"correct": 5, "cut_off": 1}

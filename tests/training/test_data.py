@@ -19,7 +19,7 @@ from crac.training.gold import gold_mentions
 from crac.training.hardness import Ledger, Outcome
 from crac.training.recipe import load_recipe
 from crac.training.schedules import EpochSchedule, JointSchedule, draw
-from crac.training.sources import find_treebanks
+from crac.training.sources import find_treebanks, without
 from crac.training.vocabulary import learn_vocabulary
 from tests import tiny
 
@@ -50,6 +50,8 @@ def corpora(tiny_data, splitter):
             {"de_a": (1, 0), "en_b": (1, 1)},
         ),
         (["train.x.jsonlines", "x_dev.jsonl", "test.jsonl"], ["de_b"], {"de_b": (1, 1)}),
+        (["train.jsonl", "val.jsonl"], [], {"mine": (1, 1)}),
+        (["de.train.gold.conll", "de.devel.conll", "de.test.gold.conll"], [], {"mine": (1, 1)}),
         (["a.conll", "the_test_case.conll"], [], {"mine": (2, 0)}),
     ],
 )
@@ -74,6 +76,27 @@ def test_dev_data_is_never_training_data(tiny_data):
         find_treebanks(tiny_data / "en_gum-corefud-dev.conllu")
     with pytest.raises(CracError, match="did you mean en_gum"):
         find_treebanks(tiny_data, ["en_gun"])
+
+
+def test_a_file_of_unclear_split_is_not_trained_on(tmp_path):
+    for name in ("train.jsonl", "test1.jsonl"):
+        (tmp_path / name).write_text(name)
+    with pytest.raises(CracError, match=r"test1\.jsonl: its split is unclear"):
+        find_treebanks(tmp_path)
+
+
+def test_a_run_inside_the_data_is_no_data(tmp_path):
+    for name in ("train.jsonl", "runs/a/run.json", "runs/a/recipe.yaml", "runs/a/losses/x.jsonl"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(name)
+    assert list(find_treebanks(tmp_path)) == [tmp_path.name]
+
+
+def test_exclusions_must_name_something(tiny_data):
+    excluded = load_recipe("cpu", ["data.exclude=[no,de]"]).data.exclude
+    assert list(without(find_treebanks(tiny_data), excluded)) == ["en_gum"]
+    with pytest.raises(CracError, match="did you mean de_potsdamcc"):
+        without(find_treebanks(tiny_data), ["de_potsdam"])
 
 
 def test_a_corpus_without_dev_is_split_by_document(tmp_path, splitter):

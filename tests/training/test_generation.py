@@ -1,5 +1,6 @@
 import pytest
 
+from crac.errors import CracError
 from crac.inference.predictor import Predictor
 from crac.inference.proposals import Proposal
 from crac.model.generator import Prompt
@@ -84,3 +85,15 @@ def test_the_papers_recipe_resumes_to_the_same_weights(
     assert "generator: resuming after step 3" in (tmp_path / "broken/train.log").read_text()
     whole, broken = (tmp_path / n / "generator/weights.safetensors" for n in ("whole", "broken"))
     assert whole.read_bytes() == broken.read_bytes()
+
+
+def test_mistakes_in_the_generator_settings_cost_no_training(
+    tiny_t5, tiny_encoder, tiny_model, tiny_data, tmp_path
+):
+    misspelt = load_recipe(
+        "mprompt", [*tiny.overrides(tiny_encoder), f"generator.name={tmp_path}/a"]
+    )
+    with pytest.raises(CracError, match="cannot load the generator"):
+        train(misspelt, tiny_data, tmp_path)
+    with pytest.raises(CracError, match="epochs=0 needs"):
+        train(recipe(tiny_t5, "generator.epochs=0"), tiny_data, tmp_path, base=tiny_model)

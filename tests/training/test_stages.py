@@ -4,10 +4,12 @@ import pytest
 import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from crac.errors import CracError
 from crac.inference.predictor import Predictor
 from crac.model.storage import Shared, Specialisation
 from crac.training import loop, specialising
 from crac.training.pipeline import train
+from crac.training.recipe import load_recipe
 from crac.training.run import read_scores
 from tests import tiny
 
@@ -184,3 +186,32 @@ def test_early_stopping_keeps_the_best_weights(
     kept = Specialisation.read(tmp_path / "treebanks/en_gum").adapter
     assert [all(torch.equal(kept[k], w[k]) for k in kept) for w in weights] == [0, 1, 0, 0]
     assert "stopped early, after step 3" in (tmp_path / "train.log").read_text()
+
+
+def test_without_a_joint_stage_the_untrained_heads_never_serve(tmp_path, tiny_encoder, tiny_data):
+    recipe = tiny.recipe(tiny_encoder, "stages=[tune]", "tune.encoder=lora")
+    train(recipe, tiny_data, tmp_path / "news", treebanks=["de_potsdamcc"])
+    assert Predictor.load(tmp_path / "news").route().treebank == "de_potsdamcc"
+
+    idle = tiny.recipe(tiny_encoder, "stages=[tune]", "tune.head_rate=0")
+    novels = tiny.write_treebanks(tmp_path / "data", ["xx_novels"])
+    train(idle, novels, tmp_path / "novels", base=tmp_path / "news")
+    old, new = (
+        Specialisation.read(tmp_path / "novels/treebanks" / name)
+        for name in ("de_potsdamcc", "xx_novels")
+    )
+    assert old.encoder and all(torch.equal(new.encoder[k], v) for k, v in old.encoder.items())
+    assert new.heads.keys() == old.heads.keys()
+
+    predictor = Predictor.load(tmp_path / "novels", precision="bf16")
+    assert {p.dtype for p in predictor.model.encoder.parameters()} == {torch.float32}
+    with pytest.raises(CracError, match="name one of de_potsdamcc, xx_novels"):
+        predictor.route(language="tr")
+
+
+@pytest.mark.parametrize("name", ["gpu", "dfki-adapt", "maverick-de"])
+def test_the_recipes_for_a_gpu_run(tmp_path, tiny_encoder, tiny_data, name):
+    recipe = load_recipe(name, [*tiny.overrides(tiny_encoder), "tune.evaluations=1"])
+    train(recipe, tiny_data, tmp_path, treebanks=["en_gum"])
+    assert Specialisation.read(tmp_path / "treebanks/en_gum").heads
+    assert len(predictions(tmp_path, "en_gum")) == 1
