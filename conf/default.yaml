@@ -71,7 +71,7 @@ joint:                      # the encoder and the heads, on all treebanks
 
 adapt:                      # per treebank: an adapter, and the heads with it
   epochs: 3
-  max_examples: 400         # ends the stage early on a large treebank; null for no bound
+  max_examples: 200         # ends the stage early on a large treebank; null for no bound
   adapter: train            # train (adding one if there is none) | frozen (using one if there is)
   encoder: frozen           # lora or full tunes the encoder for each treebank
   reset_mention_heads: false  # start the mention extractor afresh, for another span convention
@@ -91,7 +91,7 @@ adapt:                      # per treebank: an adapter, and the heads with it
 
 tune:                       # per treebank: the heads, on whole documents; keys as in `adapt`
   epochs: 3
-  max_examples: 400
+  max_examples: 150
   adapter: frozen
   encoder: frozen           # with the adapter frozen too, each window is encoded only once
   reset_mention_heads: false
