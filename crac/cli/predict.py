@@ -13,9 +13,10 @@ def predict(
     path: InputPath,
     output: Output = "-",
     model: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
-            metavar="DIR", help="A model folder or hub id, in place of the bundled model."
+            metavar="DIR",
+            help="A model folder or hub id; repeat it for an ensemble.",
         ),
     ] = None,
     treebank: Annotated[
@@ -66,7 +67,7 @@ def predict(
     from crac.inference.predictor import Predictor
 
     predictor = Predictor.load(model, device=device, precision=precision)
-    err.print(f"model: {model or 'bundled'}")
+    err.print(f"model: {' + '.join(model or ['bundled'])}")
     n_words = sum(len(document.words) for input in inputs for document in input.documents)
     with progress("words", n_words) as advance:
         results = predict_inputs(

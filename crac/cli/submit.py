@@ -17,7 +17,8 @@ def submit(
     ] = None,
     split: Annotated[str, typer.Option(help="The split to resolve.")] = "test",
     model: Annotated[
-        str | None, typer.Option(help="A model or run folder. Default: the bundled model.")
+        list[str] | None,
+        typer.Option(help="A model folder or hub id; repeat it for an ensemble."),
     ] = None,
     recipe: Annotated[
         str | None, typer.Option(help="Train with this recipe first, into OUT/model.")

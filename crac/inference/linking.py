@@ -5,6 +5,8 @@ which keeps a few mentions of each entity. An entity thus stays reachable across
 """
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -20,53 +22,75 @@ _PER_ENTITY = 4
 _NEGLIGIBLE = 1e-3
 
 
+@dataclass(frozen=True)
+class Opinion:
+    """One model's shortlist of antecedents for each of some mentions."""
+
+    antecedents: Ints
+    logits: Tensor
+    """Less the model's link threshold."""
+    softmax: bool
+
+
 class Clustering:
     """Left-to-right decoding: each mention joins an earlier entity or starts one."""
 
-    def __init__(self, *, threshold: float, softmax: bool) -> None:
-        self._threshold, self._softmax = threshold, softmax
+    def __init__(self) -> None:
         self.entity_of: list[int] = []
         self.confidence: list[float] = []
         self.sizes: list[int] = []
         self.last_seen: list[int] = []
         self._open: list[tuple[int, int, int]] = []  # start, end and entity of unfinished mentions
 
-    def add(self, rows: np.ndarray, antecedents: Ints, logits: Tensor) -> None:
-        """Take the next mentions, with the indexes and logits of each one's shortlist.
+    def add(self, rows: np.ndarray, opinions: Sequence[Opinion]) -> None:
+        """Take the next mentions. Several models' support for each entity is averaged."""
+        votes = zip(*map(self._votes, opinions), strict=True)
+        share = 1 / len(opinions)
+        for start, end, its in zip(
+            rows["start"].tolist(), rows["end"].tolist(), votes, strict=True
+        ):
+            support: dict[int, float] = defaultdict(float)
+            p_none = bar = 0.0
+            for own_support, own_none, own_bar in its:
+                for entity, chance in own_support.items():
+                    support[entity] += share * chance
+                p_none, bar = p_none + share * own_none, bar + share * own_bar
+            self._place(start, end, support, p_none, bar)
+
+    def _votes(self, opinion: Opinion) -> Iterator[tuple[dict[int, float], float, float]]:
+        """Per mention: each entity's support, the chance of none, and what a link must beat.
 
         Under a softmax, antecedents in one entity pool their probability against "none". Binary
-        scores are independent, so there the best one alone decides.
+        scores are independent, so there the best one alone decides. Lazy, since each vote needs
+        the entities of the mentions before it.
         """
-        logits = logits - self._threshold
-        if self._softmax:
+        logits, softmax = opinion.logits, opinion.softmax
+        if softmax:
             shares = torch.cat([logits.new_zeros(len(logits), 1), logits], dim=1).softmax(dim=1)
             none, probabilities = shares[:, 0], shares[:, 1:]
         else:
             probabilities = logits.sigmoid()
             none = 1 - probabilities.amax(dim=1)
-        for start, end, p_none, indexes, chances in zip(
-            rows["start"].tolist(),
-            rows["end"].tolist(),
-            none.tolist(),
-            antecedents.tolist(),
-            probabilities.tolist(),
-            strict=True,
+        for p_none, indexes, chances in zip(
+            none.tolist(), opinion.antecedents.tolist(), probabilities.tolist(), strict=True
         ):
             support: dict[int, float] = defaultdict(float)
             for index, chance in zip(indexes, chances, strict=True):
                 if chance > _NEGLIGIBLE:
                     entity = self.entity_of[index]
                     so_far = support[entity]
-                    support[entity] = so_far + chance if self._softmax else max(so_far, chance)
-            self._place(start, end, support, p_none)
+                    support[entity] = so_far + chance if softmax else max(so_far, chance)
+            yield support, p_none, p_none if softmax else 0.5
 
-    def _place(self, start: int, end: int, support: dict[int, float], p_none: float) -> None:
+    def _place(
+        self, start: int, end: int, support: dict[int, float], p_none: float, bar: float
+    ) -> None:
         self._open = [span for span in self._open if span[1] >= start]
         for other_start, other_end, entity in self._open:
             if other_start < start and other_end < end:  # mentions of one entity may not cross
                 support.pop(entity, None)
         entity, chance = max(support.items(), key=lambda item: item[1], default=(-1, 0.0))
-        if chance <= (p_none if self._softmax else 0.5):
+        if chance <= bar:
             entity, chance = len(self.sizes), p_none
             self.sizes.append(0)
             self.last_seen.append(0)
@@ -77,31 +101,57 @@ class Clustering:
         self._open.append((start, end, entity))
 
 
-class StreamingLinker:
-    def __init__(self, linker: Linker, clustering: Clustering) -> None:
-        self._linker, self._clustering = linker, clustering
+class Voter:
+    """One model's linker, with its view of the mentions that are still within reach."""
+
+    def __init__(self, linker: Linker, *, threshold: float, softmax: bool) -> None:
+        self._linker, self._threshold, self._softmax = linker, threshold, softmax
         self._vectors: list[Tensor] = []
         self._rows: list[np.ndarray] = []
+
+    @property
+    def rows(self) -> np.ndarray:
+        return np.concatenate(self._rows)
+
+    def append(self, vectors: Tensor, rows: np.ndarray) -> None:
+        self._vectors.append(vectors)
+        self._rows.append(rows)
+
+    def opinion(self, n_latest: int) -> Opinion:
+        vectors, rows = torch.cat(self._vectors), self.rows
+        links = self._linker.score(vectors, rows, n_latest)
+        antecedents = rows["index"][links.shortlist.cpu().numpy()]
+        return Opinion(antecedents, links.final - self._threshold, self._softmax)
+
+    def keep(self, kept: Ints) -> None:
+        self._vectors, self._rows = [torch.cat(self._vectors)[kept]], [self.rows[kept]]
+
+
+class StreamingLinker:
+    def __init__(self, voters: Sequence[Voter], clustering: Clustering) -> None:
+        self._voters, self._clustering = voters, clustering
         self._n_waiting = 0
 
-    def add(self, vectors: Tensor, rows: np.ndarray) -> None:
-        """Take the next mentions, as `Linker.represent` and `describe_mentions` give them."""
-        for first in range(0, len(rows), BLOCK):
-            self._vectors.append(vectors[first : first + BLOCK])
-            self._rows.append(rows[first : first + BLOCK])
-            self._n_waiting += len(self._rows[-1])
+    def add(self, views: Sequence[tuple[Tensor, np.ndarray]]) -> None:
+        """Take the next mentions, as each voter's `represent` and `describe_mentions` give them."""
+        n_mentions = len(views[0][1])
+        for first in range(0, n_mentions, BLOCK):
+            for voter, (vectors, rows) in zip(self._voters, views, strict=True):
+                voter.append(vectors[first : first + BLOCK], rows[first : first + BLOCK])
+            self._n_waiting += min(BLOCK, n_mentions - first)
             if self._n_waiting >= BLOCK:
                 self.flush()
 
     def flush(self) -> None:
         if not self._n_waiting:
             return
-        vectors, rows = torch.cat(self._vectors), np.concatenate(self._rows)
-        links = self._linker.score(vectors, rows, self._n_waiting)
-        antecedents = rows["index"][links.shortlist.cpu().numpy()]
-        self._clustering.add(rows[-self._n_waiting :], antecedents, links.final)
+        rows = self._voters[0].rows
+        opinions = [voter.opinion(self._n_waiting) for voter in self._voters]
+        self._clustering.add(rows[-self._n_waiting :], opinions)
         kept = np.concatenate([self._remembered(rows[:-RECENT]), np.arange(len(rows))[-RECENT:]])
-        self._vectors, self._rows, self._n_waiting = [vectors[kept]], [rows[kept]], 0
+        for voter in self._voters:
+            voter.keep(kept)
+        self._n_waiting = 0
 
     def _remembered(self, old: np.ndarray) -> Ints:
         """Which of the older mentions stay: of each entity, the latest few that read differently.

@@ -1,5 +1,7 @@
 """Choosing mentions from the extractor's scores."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from torch import Tensor
 
@@ -16,7 +18,7 @@ def start_floor(threshold: float) -> float:
     return threshold / 4
 
 
-def extract_mentions(
+def score_candidates(
     extractor: Extractor, words: Tensor, columns: Ints, threshold: float
 ) -> tuple[Spans, np.ndarray]:
     p_start = extractor.score_starts(words).sigmoid().cpu().numpy()
@@ -29,8 +31,19 @@ def extract_mentions(
         spans = candidates.spans
         found.append(np.stack([spans.start, spans.end, spans.head]))
         probabilities.append(p_start[spans.start] * candidates.logits.sigmoid().cpu().numpy())
-    spans = Spans(*np.concatenate(found, axis=1))
-    return select_mentions(spans, np.concatenate(probabilities), threshold)
+    return Spans(*np.concatenate(found, axis=1)), np.concatenate(probabilities)
+
+
+def average_candidates(scored: Sequence[tuple[Spans, np.ndarray]]) -> tuple[Spans, np.ndarray]:
+    """Each span's mean probability over several models, and the head that the surest gives it."""
+    if len(scored) == 1:
+        return scored[0]
+    table = np.concatenate([(s.start, s.end, s.head) for s, _ in scored], axis=1)
+    probability = np.concatenate([its for _, its in scored])
+    order = np.argsort(-probability, kind="stable")
+    table, probability = table[:, order], probability[order]
+    _, surest, span_of = np.unique(table[:2], axis=1, return_index=True, return_inverse=True)
+    return Spans(*table[:, surest]), np.bincount(span_of.ravel(), probability) / len(scored)
 
 
 def select_mentions(

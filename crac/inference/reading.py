@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import astuple
+from dataclasses import astuple, dataclass
+from statistics import fmean
 
 import numpy as np
 import torch
@@ -11,8 +12,14 @@ from torch import Tensor
 
 from crac.corpus.document import Document, Entity, Mention
 from crac.corpus.heads import tree_head
-from crac.inference.linking import Clustering, StreamingLinker
-from crac.inference.mentions import CONFIDENT, document_order, extract_mentions
+from crac.inference.linking import Clustering, StreamingLinker, Voter
+from crac.inference.mentions import (
+    CONFIDENT,
+    average_candidates,
+    document_order,
+    score_candidates,
+    select_mentions,
+)
 from crac.inference.proposals import Proposal
 from crac.model.columns import Ints, without_syntax
 from crac.model.config import Thresholds
@@ -23,25 +30,37 @@ from crac.model.pairs import describe_mentions
 from crac.model.windows import Segment
 
 
+@dataclass(frozen=True)
+class Voice:
+    """One model's part in reading a document. An ensemble has several."""
+
+    features: Features
+    heads: Heads
+    treebank_row: int
+    thresholds: Thresholds
+
+    def view(self, segment: Segment, encoded: Tensor) -> tuple[Tensor, Ints]:
+        """The segment's word vectors and columns."""
+        columns = self.features.columns[segment.start : segment.end]
+        if not (self.heads.config.syntax and self.thresholds.syntax):
+            columns = without_syntax(columns)
+        forms = self.features.forms[segment.start : segment.end]
+        return self.heads.words(encoded, columns, forms, self.treebank_row), columns
+
+    def voter(self) -> Voter:
+        softmax = self.heads.config.link_loss == "softmax"
+        return Voter(self.heads.linker, threshold=self.thresholds.link, softmax=softmax)
+
+
 class Reading:
     """Give `read` each of the document's segments in order, then call `finish`."""
 
     def __init__(
-        self,
-        document: Document,
-        features: Features,
-        heads: Heads,
-        *,
-        treebank_row: int,
-        thresholds: Thresholds,
-        given_mentions: bool = False,
+        self, document: Document, voices: Sequence[Voice], *, given_mentions: bool = False
     ) -> None:
-        self.features = features
-        self._document, self._heads = document, heads
-        self._treebank_row, self._thresholds = treebank_row, thresholds
-        softmax = heads.config.link_loss == "softmax"
-        self._clustering = Clustering(threshold=thresholds.link, softmax=softmax)
-        self._linker = StreamingLinker(heads.linker, self._clustering)
+        self.voices = voices
+        self._document, self._clustering = document, Clustering()
+        self._linker = StreamingLinker([voice.voter() for voice in voices], self._clustering)
         self._given = None
         if given_mentions:
             spans = {mention.words for entity in document.entities for mention in entity.mentions}
@@ -49,15 +68,14 @@ class Reading:
         self._found: list[tuple[tuple[int, ...], int, float]] = []  # words, head, probability
 
     @torch.no_grad()
-    def read(self, segment: Segment, encoded: Tensor, proposal: Proposal | None = None) -> None:
-        heads, first = self._heads, segment.start
-        columns = self.features.columns[first : segment.end]
-        if not (heads.config.syntax and self._thresholds.syntax):
-            columns = without_syntax(columns)
-        forms = self.features.forms[first : segment.end]
-        words = heads.words(encoded, columns, forms, self._treebank_row)
+    def read(
+        self, segment: Segment, encoded: Sequence[Tensor], proposal: Proposal | None = None
+    ) -> None:
+        """`encoded` has the segment from each voice's encoder."""
+        first = segment.start
+        views = [voice.view(segment, its) for voice, its in zip(self.voices, encoded, strict=True)]
         if self._given is None:
-            spans, chances = self._find_mentions(words, columns, first, proposal)
+            spans, chances = self._find_mentions(views, first, proposal)
             bounds = zip((first + spans.start).tolist(), (first + spans.end).tolist(), strict=True)
             members = [tuple(range(start, end + 1)) for start, end in bounds]
         else:
@@ -65,10 +83,19 @@ class Reading:
                 bisect_left(self._given, i, key=lambda m: m[0]) for i in (first, segment.end)
             )
             members = self._given[low:high]
-            spans, chances = self._given_spans(members, words, columns, first), np.ones(high - low)
-        rows = describe_mentions(spans, columns, first_word=first, first_index=len(self._found))
+            spans, chances = self._given_spans(members, *views[0], first), np.ones(high - low)
+        self._linker.add(
+            [
+                (
+                    voice.heads.linker.represent(words, columns, spans),
+                    describe_mentions(
+                        spans, columns, first_word=first, first_index=len(self._found)
+                    ),
+                )
+                for voice, (words, columns) in zip(self.voices, views, strict=True)
+            ]
+        )
         self._found += zip(members, (first + spans.head).tolist(), chances.tolist(), strict=True)
-        self._linker.add(heads.linker.represent(words, columns, spans), rows)
 
     @torch.no_grad()
     def finish(self, *, singletons: bool = True) -> Document:
@@ -88,13 +115,18 @@ class Reading:
         return self._document.with_entities(tuple(Entity(tuple(m)) for m in entities.values()))
 
     def _find_mentions(
-        self, words: Tensor, columns: Ints, first: int, proposal: Proposal | None
+        self, views: Sequence[tuple[Tensor, Ints]], first: int, proposal: Proposal | None
     ) -> tuple[Spans, np.ndarray]:
-        found = extract_mentions(self._heads.extractor, words, columns, self._thresholds.mention)
+        threshold = fmean(voice.thresholds.mention for voice in self.voices)
+        scored = [
+            score_candidates(voice.heads.extractor, *view, threshold)
+            for voice, view in zip(self.voices, views, strict=True)
+        ]
+        found = select_mentions(*average_candidates(scored), threshold)
         if proposal is None:
             return found
         own, chances = (found[0][:0], found[1][:0]) if proposal.replaces else found
-        new = self._given_spans(proposal.spans, words, columns, first)
+        new = self._given_spans(proposal.spans, *views[0], first)
         new = new[np.flatnonzero(~np.isin(new.head, own.head))]  # one head, one mention
         spans = Spans(*map(np.concatenate, zip(astuple(own), astuple(new), strict=True)))
         order = document_order(spans)
@@ -106,4 +138,5 @@ class Reading:
         start = np.array([member[0] - first for member in members], dtype=np.int64)
         end = np.array([member[-1] - first for member in members], dtype=np.int64)
         end = np.minimum(end, len(columns) - 1)  # a given mention may run past its sentence
-        return Spans(start, end, self._heads.extractor.find_heads(words, columns, start, end))
+        extractor = self.voices[0].heads.extractor
+        return Spans(start, end, extractor.find_heads(words, columns, start, end))

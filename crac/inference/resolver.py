@@ -11,7 +11,8 @@ from crac.inference.arguments import Spans, Text, to_document
 from crac.inference.results import Document
 
 if TYPE_CHECKING:
-    from crac.inference.predictor import Predictor, Route
+    from crac.inference.predictor import Predictor
+    from crac.inference.routing import Route
 
 
 class Resolver:

@@ -13,8 +13,13 @@ class Route:
     treebank: str | None
     """The treebank whose adapter, heads and thresholds are used; None for the joint model."""
     reason: Literal["own", "language", "group", "only", "joint"]
+    others: tuple["Route", ...] = ()
+    """In an ensemble, the routes through the second and later models."""
 
     def describe(self) -> str:
+        return " + ".join(route._describe() for route in (self, *self.others))
+
+    def _describe(self) -> str:
         return {
             "own": f"the model of {self.treebank}",
             "language": f"the model of {self.treebank}, of the same language",

@@ -11,7 +11,7 @@ import numpy as np
 from crac.corpus.document import Document, Sentence, Word
 from crac.model.columns import MORPHOLOGY, RELATIONS, SUBTYPES, UPOS, Col, Ints
 from crac.model.pieces import Splitter
-from crac.model.windows import Segment, plan_segments
+from crac.model.windows import Segment, cut_segments, plan_segments, segment_bounds
 
 _QUOTES = frozenset(['"', "“", "”", "„", "«", "»", "``", "''"])
 _LONGEST_QUOTATION = 150
@@ -38,6 +38,17 @@ class Features:
 
     def mark_pronouns(self, keys: Ints) -> None:
         self.columns[:, Col.LISTED_PRONOUN] = np.isin(self.columns[:, Col.FORM], keys)
+
+
+def aligned_segments(views: Sequence[Features]) -> list[tuple[Segment, ...]]:
+    """One document, as several models' tokenisers split it, cut at the same words for all."""
+    bounds = segment_bounds(
+        np.max([view.piece_counts for view in views], axis=0),
+        views[0].columns[:, Col.SENTENCE],
+        min(view.window for view in views),
+    )
+    cut = (cut_segments(view.pieces, view.piece_counts, bounds, view.window) for view in views)
+    return list(zip(*cut, strict=True))
 
 
 def featurise(document: Document, splitter: Splitter) -> Features:

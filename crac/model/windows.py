@@ -20,12 +20,22 @@ class Segment:
 
 
 def plan_segments(pieces: Ints, piece_counts: Ints, sentences: Ints, limit: int) -> list[Segment]:
+    return cut_segments(pieces, piece_counts, segment_bounds(piece_counts, sentences, limit), limit)
+
+
+def segment_bounds(piece_counts: Ints, sentences: Ints, limit: int) -> list[int]:
+    """The first word of each segment, then the number of words."""
     if not len(piece_counts):
-        return []
+        return [0]
+    firsts = np.concatenate([[0], np.flatnonzero(np.diff(sentences)) + 1])
+    cuts = _even_cuts(np.add.reduceat(piece_counts, firsts), limit)
+    return np.append(firsts, len(sentences))[cuts].tolist()
+
+
+def cut_segments(pieces: Ints, piece_counts: Ints, bounds: list[int], limit: int) -> list[Segment]:
     offsets = np.concatenate([[0], np.cumsum(piece_counts)])
-    bounds = np.concatenate([[0], np.flatnonzero(np.diff(sentences)) + 1, [len(sentences)]])
     segments = []
-    for start, end in pairwise(bounds[_even_cuts(np.diff(offsets[bounds]), limit)].tolist()):
+    for start, end in pairwise(bounds):
         counts = piece_counts[start:end]
         fits = offsets[end] - offsets[start] <= limit
         cuts = offsets[start:][[0, end - start] if fits else _even_cuts(counts, limit)]

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from crac.inference.proposals import Proposal
-from crac.inference.reading import Reading
+from crac.inference.reading import Reading, Voice
 from crac.model.columns import Col
 from crac.model.config import Thresholds
 from crac.model.model import Model
@@ -37,11 +37,9 @@ def evaluate(
     row = model.treebank_row(corpus.name if as_treebank is None else as_treebank)
     counts = []
     for key, features in corpus.first_of_dev(max_words).dev[team.rank :: team.size]:
-        reading = Reading(key, features, model.heads, treebank_row=row, thresholds=thresholds)
+        reading = Reading(key, [Voice(features, model.heads, row, thresholds)])
         for segment in features.segments:
-            reading.read(
-                segment, encodings([segment])[0], proposals[segment] if proposals else None
-            )
+            reading.read(segment, encodings([segment]), proposals[segment] if proposals else None)
         counts.append(document_counts(key, reading.finish(), match=corpus.match))
     return team.gather(counts)
 

@@ -20,7 +20,7 @@ from crac.progress import progress
 from crac.scoring.scorer import Scores, score_documents
 
 if TYPE_CHECKING:
-    from crac.inference.predictor import Predictor
+    from crac.inference.predictor import Predictor, Sources
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ def submit(
     out: Path,
     *,
     split: str = "test",
-    model: str | Path | None = None,
+    model: "Sources" = None,
     recipe: str | None = None,
     overrides: Sequence[str] = (),
     device: str | None = None,

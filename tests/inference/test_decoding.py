@@ -3,8 +3,8 @@ import pytest
 import torch
 
 from crac.inference import linking
-from crac.inference.linking import Clustering, StreamingLinker
-from crac.inference.mentions import select_mentions
+from crac.inference.linking import Clustering, Opinion, StreamingLinker, Voter
+from crac.inference.mentions import average_candidates, select_mentions
 from crac.inference.routing import Route, choose_route
 from crac.model.extractor import Spans
 from crac.model.linker import IMPOSSIBLE, Links
@@ -35,14 +35,40 @@ def test_the_cap_keeps_the_best_scored():
     assert select([(0, 0, 0, 0.5), (1, 1, 1, 0.9), (2, 2, 2, 0.7)], 0.2, cap=2) == [(1, 1), (2, 2)]
 
 
-def cluster(spans, logits, *, softmax=True, threshold=0.0):
-    table = torch.full((len(spans), len(spans)), IMPOSSIBLE)
-    for pair, logit in logits.items():
-        table[pair] = logit
-    clustering = Clustering(threshold=threshold, softmax=softmax)
+def test_an_ensemble_averages_a_span_and_takes_the_head_of_the_surest():
+    def scored(*candidates):
+        start, end, head, probability = map(np.array, zip(*candidates, strict=True))
+        return Spans(start, end, head), probability
+
+    spans, probability = average_candidates(
+        [scored((0, 1, 0, 0.4), (3, 3, 3, 0.6)), scored((0, 1, 1, 0.8))]
+    )
+    assert np.stack([spans.start, spans.end, spans.head], 1).tolist() == [[0, 1, 1], [3, 3, 3]]
+    assert probability == pytest.approx([0.6, 0.3])
+
+
+def cluster(spans, *models, softmax=True, threshold=0.0):
     indexes = np.tile(np.arange(len(spans)), (len(spans), 1))
-    clustering.add(rows_of(*zip(*spans, strict=True)), indexes, table)
+    opinions = []
+    for logits in models:
+        table = torch.full((len(spans), len(spans)), IMPOSSIBLE)
+        for pair, logit in logits.items():
+            table[pair] = logit
+        opinions.append(Opinion(indexes, table - threshold, softmax))
+    clustering = Clustering()
+    clustering.add(rows_of(*zip(*spans, strict=True)), opinions)
     return clustering
+
+
+@pytest.mark.parametrize("softmax", [True, False])
+def test_in_an_ensemble_a_sure_model_outvotes_a_doubtful_one(softmax):
+    spans, sure = [(0, 0), (1, 1), (2, 2)], {(1, 0): 4.0, (2, 0): -4.0}
+    doubtful = {(1, 0): -0.5, (2, 0): 0.5}
+    assert cluster(spans, doubtful, softmax=softmax).entity_of == [0, 1, 0]
+    for models in [(sure, doubtful), (doubtful, sure)]:
+        together = cluster(spans, *models, softmax=softmax)
+        assert together.entity_of == [0, 0, 1]
+        assert together.confidence[1] == pytest.approx(torch.tensor([4, -0.5]).sigmoid().mean())
 
 
 def test_antecedents_of_one_entity_pool_their_probability():
@@ -78,10 +104,10 @@ def test_an_entity_outlasts_a_long_absence_while_the_memory_stays_bounded():
     numbers[[*range(8), -1]] = -1  # a character of the first page returns on the last
     rows = rows_of(np.arange(len(numbers)), np.arange(len(numbers)))
     rows["text"] = numbers
-    scorer, clustering = SameNumber(), Clustering(threshold=0.0, softmax=True)
-    linker = StreamingLinker(scorer, clustering)
+    scorer, clustering = SameNumber(), Clustering()
+    linker = StreamingLinker([Voter(scorer, threshold=0.0, softmax=True)], clustering)
     for part in np.array_split(np.arange(len(rows)), 70):
-        linker.add(torch.as_tensor(numbers[part])[:, None], rows[part])
+        linker.add([(torch.as_tensor(numbers[part])[:, None], rows[part])])
     linker.flush()
     assert clustering.entity_of[-1] == 0
     assert clustering.sizes == [9] + [1] * (len(numbers) - 9)

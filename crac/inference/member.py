@@ -1,0 +1,60 @@
+"""A loaded model, and the treebank that it is switched to. An ensemble has several."""
+
+from pathlib import Path
+
+import torch
+
+from crac.corpus.document import Document
+from crac.inference.reading import Voice
+from crac.inference.routing import Route, choose_route
+from crac.model.model import BaseModel, LeanModel, Model
+from crac.model.storage import Specialisation, treebank_folders
+
+
+def open_model(folder: Path, place: torch.device, dtype: torch.dtype) -> BaseModel:
+    if place.type == "cpu" and (lean := LeanModel.open(folder, dtype)):
+        return lean
+    model = Model(folder)
+    model.set_precision(dtype)
+    return model.to(place)
+
+
+class Member:
+    """Its owner lets one thread at a time call `specialisation` and `switch`."""
+
+    def __init__(self, model: BaseModel) -> None:
+        self.model = model
+        self._folders = treebank_folders(model.folder)
+        self._specialisations: dict[str | None, Specialisation] = {None: Specialisation()}
+        self._active: Specialisation | None = None
+
+    @property
+    def treebanks(self) -> list[str]:
+        return sorted({*self._folders, *self.model.vocabulary.treebanks})
+
+    def route(self, treebank: str | None, language: str | None) -> Route:
+        has_joint = self.model.shared.description.joint
+        known = self.treebanks if has_joint else self._folders
+        return choose_route(known, treebank, language, has_joint=has_joint)
+
+    def specialisation(self, treebank: str | None) -> Specialisation:
+        if treebank is None or treebank not in self._folders:
+            return self._specialisations[None]
+        if treebank not in self._specialisations:
+            self._specialisations[treebank] = Specialisation.read(self._folders[treebank])
+        return self._specialisations[treebank]
+
+    def switch(self, treebank: str | None, specialisation: Specialisation) -> None:
+        if self._active is not specialisation:
+            self._active = None  # a switch that fails must not pass for the old state
+            self.model.specialise(treebank or "", specialisation)
+            self._active = specialisation
+
+    def voice(
+        self, document: Document, treebank: str | None, specialisation: Specialisation
+    ) -> Voice:
+        model = self.model
+        thresholds = specialisation.thresholds or model.config.thresholds
+        return Voice(
+            model.featurise(document), model.heads, model.treebank_row(treebank), thresholds
+        )
