@@ -44,7 +44,7 @@ class Predictor:
         """Several sources make an ensemble, and none is the bundled model."""
         place = choose_device(device)
         sources = [source] if isinstance(source, str | Path) else source
-        folders = [locate(its) for its in sources or [None]]
+        folders = [locate(its) for its in sources] if sources else [locate(None)]
         dtype = DTYPES[choose_precision(precision, place)]
         generator = None
         for folder in folders:

@@ -66,7 +66,9 @@ class Generator(nn.Module):
             num_virtual_tokens=config.prompt_tokens,
             num_transformer_submodules=1,
         )
-        self.network = peft.get_peft_model(t5, tuning)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*PEFT for a second time")  # on top of LoRA
+            self.network = peft.get_peft_model(t5, tuning)
         prompt = self.network.prompt_encoder["default"].embedding.weight
         vocabulary = t5.get_input_embeddings().weight
         prompt.data = vocabulary.data[torch.randint(len(vocabulary), [len(prompt)])]
