@@ -29,6 +29,7 @@ def submit(
     ] = None,
     out: Annotated[Path, typer.Option(help="Folder for submission.zip.")] = Path("runs/submission"),
     device: Annotated[str | None, typer.Option(help="Where to predict: cpu, cuda, ...")] = None,
+    precision: Annotated[str, typer.Option(help="The number format to compute in.")] = "auto",
     singletons: Annotated[bool, typer.Option(help="Write entities of one mention.")] = True,
 ) -> None:
     """Resolve every treebank in DATA and write a validated zip; score it if DATA has gold."""
@@ -43,6 +44,7 @@ def submit(
         recipe=recipe,
         overrides=overrides or (),
         device=device,
+        precision=precision,
         singletons=singletons,
     )
     if result.scores:

@@ -7,6 +7,7 @@ import torch
 from crac.corpus.document import Document
 from crac.inference.reading import Voice
 from crac.inference.routing import Route, choose_route
+from crac.model.hardware import floating
 from crac.model.model import BaseModel, LeanModel, Model
 from crac.model.storage import Specialisation, treebank_folders
 
@@ -15,7 +16,7 @@ def open_model(folder: Path, place: torch.device, dtype: torch.dtype) -> BaseMod
     if place.type == "cpu" and (lean := LeanModel.open(folder, dtype)):
         return lean
     model = Model(folder)
-    model.set_precision(dtype)
+    model.set_precision(floating(dtype))
     return model.to(place)
 
 

@@ -15,7 +15,7 @@ from crac.inference.reading import Reading
 from crac.inference.routing import Route
 from crac.model.features import aligned_segments
 from crac.model.generator import Generator
-from crac.model.hardware import DTYPES, choose_device, choose_precision
+from crac.model.hardware import choose_device, floating, prediction_dtype
 from crac.model.model import BaseModel
 from crac.model.storage import GENERATOR, locate
 from crac.model.windows import Segment
@@ -45,14 +45,14 @@ class Predictor:
         place = choose_device(device)
         sources = [source] if isinstance(source, str | Path) else source
         folders = [locate(its) for its in sources] if sources else [locate(None)]
-        dtype = DTYPES[choose_precision(precision, place)]
+        dtype = prediction_dtype(precision, place)
         generator = None
         for folder in folders:
             if (folder / GENERATOR).is_dir():
                 if len(folders) > 1:
                     cause = "generates its mentions, so it cannot be part of an ensemble"
                     raise InputError(folder, None, cause)
-                generator = Generator.open(folder / GENERATOR).place(place, dtype)
+                generator = Generator.open(folder / GENERATOR).place(place, floating(dtype))
         return cls(*(open_model(folder, place, dtype) for folder in folders), generator=generator)
 
     def route(self, treebank: str | None = None, language: str | None = None) -> Route:

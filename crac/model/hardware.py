@@ -1,12 +1,9 @@
 """Choosing a device and a number format."""
 
-from typing import Literal
-
 import torch
 
 from crac.errors import CracError
 
-Precision = Literal["auto", "bf16", "fp16", "fp32"]
 DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16, "fp32": torch.float32}
 
 
@@ -24,7 +21,22 @@ def choose_precision(name: str, device: torch.device) -> str:
     if name in DTYPES:
         return name
     if name != "auto":
-        raise CracError(f"unknown precision '{name}'; choose auto, {', '.join(DTYPES)}")
+        raise CracError(f"unknown precision '{name}'; choose auto, int8, {', '.join(DTYPES)}")
     if device.type == "cuda":
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     return "bf16" if device.type == "cpu" and torch.cpu._is_avx512_bf16_supported() else "fp32"
+
+
+def prediction_dtype(name: str, device: torch.device) -> torch.dtype:
+    """As `choose_precision`, and int8 too, which only a `LeanEncoder` computes in."""
+    has_int8 = device.type == "cpu" and torch.cpu._is_avx2_supported()
+    if name == "int8":
+        if not has_int8:
+            raise CracError("the precision int8 needs an x86 processor with AVX2 as the device")
+        return torch.int8
+    return DTYPES[choose_precision(name, device)]
+
+
+def floating(dtype: torch.dtype) -> torch.dtype:
+    """The type of whatever cannot be computed in int8."""
+    return dtype if dtype.is_floating_point else torch.float32

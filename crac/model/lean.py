@@ -5,7 +5,7 @@ only the embeddings that the text uses, and runs windows end to end with no padd
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -20,12 +20,14 @@ from crac.model.columns import Ints
 from crac.model.config import AdapterLayout, EncoderConfig
 from crac.model.difference import Difference, changed
 from crac.model.encoder import first_position, pool_segments, weight_fingerprint
-from crac.model.kernels import Linear, frozen_linear
+from crac.model.hardware import floating
+from crac.model.kernels import Linear, frozen_linear, int8_linear
 from crac.model.pieces import Splitter
 from crac.model.windows import Segment
 
 _FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 _PIECES_AT_ONCE = 512
+_OUTLIERS = 16
 _SCORES_AT_ONCE = 1 << 19  # attention scores that stay in the processor's cache
 
 
@@ -61,6 +63,11 @@ class _Weights:
     def pair(self, module: str) -> tuple[Tensor, Tensor]:
         return self[f"{module}.weight"], self[f"{module}.bias"]
 
+    def outliers(self) -> Tensor:
+        """The few dimensions of the hidden states that are far larger than the rest."""
+        size = torch.stack([self[n] for n in self._keys if n.endswith("output.LayerNorm.bias")])
+        return size.abs().sum(dim=0).argsort(descending=True)[:_OUTLIERS]
+
     def norm(self, module: str, epsilon: float) -> Linear:
         weight, bias = self.pair(f"{module}.LayerNorm")
         return partial(
@@ -70,15 +77,18 @@ class _Weights:
 
 class _Layer:
     def __init__(self, weights: _Weights, name: str, layout: dict, dtype: torch.dtype) -> None:
-        self.name, self._dtype, self._n_heads = name, dtype, layout["num_attention_heads"]
-        make = partial(frozen_linear, dtype=dtype)
+        self.name, self._dtype, self._n_heads = name, floating(dtype), layout["num_attention_heads"]
+        make: Callable[[Tensor, Tensor], Linear]
+        make = on_hidden = partial(frozen_linear, dtype=dtype)
+        if dtype == torch.int8:
+            make, on_hidden = int8_linear, partial(int8_linear, outliers=weights.outliers())
         query, key, value = (
             weights.pair(f"{name}.attention.self.{part}") for part in ("query", "key", "value")
         )
         scale = (layout["hidden_size"] / self._n_heads) ** -0.5
-        self._qkv = make(*(torch.cat([query[i] * scale, key[i], value[i]]) for i in (0, 1)))
+        self._qkv = on_hidden(*(torch.cat([query[i] * scale, key[i], value[i]]) for i in (0, 1)))
         self._mix = make(*weights.pair(f"{name}.attention.output.dense"))
-        self._widen = make(*weights.pair(f"{name}.intermediate.dense"))
+        self._widen = on_hidden(*weights.pair(f"{name}.intermediate.dense"))
         self._narrow = make(*weights.pair(f"{name}.output.dense"))
         self._first_norm = weights.norm(f"{name}.attention.output", layout["layer_norm_eps"])
         self._last_norm = weights.norm(f"{name}.output", layout["layer_norm_eps"])
@@ -133,7 +143,7 @@ class LeanEncoder:
 
         def part(name: str, *shape: int) -> Linear:
             weight, bias = state[f"{name}.weight"], state[f"{name}.bias"]
-            return frozen_linear(weight.view(shape), bias.view(shape[0]), self.dtype)
+            return frozen_linear(weight.view(shape), bias.view(shape[0]), floating(self.dtype))
 
         for layer in self._layers:
             layer.adapter = None

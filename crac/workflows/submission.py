@@ -52,6 +52,7 @@ def submit(
     recipe: str | None = None,
     overrides: Sequence[str] = (),
     device: str | None = None,
+    precision: str = "auto",
     singletons: bool = True,
 ) -> Submission:
     """Write `out/submission.zip`. With a recipe, first train `out/model` on the same data.
@@ -71,7 +72,7 @@ def submit(
 
     from crac.inference.predictor import Predictor  # loads torch, which takes seconds
 
-    predictor = Predictor.load(model, device=device)
+    predictor = Predictor.load(model, device=device, precision=precision)
     responses = [_resolve(item, predictor, submission, singletons=singletons) for item in inputs]
     with atomic_path(submission.path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for response in responses:

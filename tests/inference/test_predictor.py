@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+import torch
 
 from crac.corpus.wellformed import legal_entities
 from crac.errors import CracError
@@ -67,9 +68,12 @@ def test_given_mentions_all_come_back(predictor):
     )
 
 
-def test_lower_precision_gives_nearly_the_same(predictor, tiny_model):
+@pytest.mark.parametrize("precision", ["bf16", "int8"])
+def test_lower_precision_gives_nearly_the_same(predictor, tiny_model, precision):
+    if precision == "int8" and not torch.cpu._is_avx2_supported():
+        pytest.skip("int8 needs AVX2")
     stories = [tiny.story(seed, 12) for seed in range(5)]
-    lower = predict(Predictor.load(tiny_model, precision="bf16"), stories)
+    lower = predict(Predictor.load(tiny_model, device="cpu", precision=precision), stories)
     assert score_documents(predict(predictor, stories), lower).conll > 95
 
 

@@ -1,0 +1,43 @@
+import pytest
+import torch
+from torch.nn.functional import linear
+
+from crac.model.kernels import int8_linear
+
+pytestmark = pytest.mark.skipif(not torch.cpu._is_avx2_supported(), reason="int8 needs AVX2")
+
+
+@pytest.fixture
+def operands():
+    torch.manual_seed(0)
+    return torch.randn(9, 64), torch.randn(24, 64), torch.randn(24)
+
+
+def worst_error(layer, rows, weight, bias):
+    exact = linear(rows, weight, bias)
+    return ((layer(rows) - exact).norm(dim=1) / exact.norm(dim=1)).max()
+
+
+def test_rows_of_any_size_keep_their_accuracy(operands):
+    rows, weight, bias = operands
+    rows *= torch.logspace(-4, 4, len(rows))[:, None]
+    rows[0], weight[0] = 0, 0
+    assert worst_error(int8_linear(weight, bias), rows, weight, bias) < 0.03
+
+
+def test_the_largest_products_do_not_overflow():
+    rows, weight, bias = torch.ones(3, 64), torch.ones(8, 64), torch.zeros(8)
+    assert worst_error(int8_linear(weight, bias), rows, weight, bias) < 1e-5
+
+
+def test_outliers_cost_the_other_columns_no_accuracy(operands):
+    rows, weight, bias = operands
+    rows[:, 5], weight[:, 5] = 300, 0.01
+    assert worst_error(int8_linear(weight, bias), rows, weight, bias) > 0.2
+    assert worst_error(int8_linear(weight, bias, torch.tensor([5])), rows, weight, bias) < 0.03
+
+
+def test_a_row_does_not_depend_on_its_batch(operands):
+    rows, weight, bias = operands
+    layer = int8_linear(weight, bias)
+    assert torch.equal(layer(rows)[:2], layer(rows[:2]))
