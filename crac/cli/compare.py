@@ -57,4 +57,4 @@ def compare(
         print(json.dumps({"mean": asdict(mean), "treebanks": each}, indent=2))
     else:
         notes = [setting(matches, singletons), f"{samples:,} resamples; p is two-sided.", *notes]
-        out.print(comparison_table(results, mean, notes).to_rich())
+        comparison_table(results, mean, notes).show(out)

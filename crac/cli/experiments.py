@@ -41,7 +41,7 @@ def ablate(
         variants=variant or (),
         plan_file=plan,
     )
-    console.out.print(table.to_rich())
+    table.show(console.out)
     console.err.print(f"Tables and plot are in {out}")
 
 
@@ -88,5 +88,5 @@ def transfer(
         max_words=max_words,
     )
     for table in tables:
-        console.out.print(table.to_rich())
+        table.show(console.out)
     console.err.print(f"Tables, plots and the proposed groups are in {out}")

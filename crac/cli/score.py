@@ -21,7 +21,7 @@ def score(
 ) -> None:
     """Score predictions as the CorefUD shared task does."""
     from crac.report.score_tables import metric_table, missing_notes, setting
-    from crac.report.tables import OFFICIAL_FILES_NOTE, printable, score_table
+    from crac.report.tables import OFFICIAL_FILES_NOTE, printable, scores_as_table
     from crac.scoring.inputs import pair_files
     from crac.scoring.scorer import Counts, summary
 
@@ -39,9 +39,9 @@ def score(
         missing = {"missing": pairing.missing} if pairing.missing else {}
         print(json.dumps(summary(scores) | missing, indent=2))
     elif len(scores) > 1:
-        out.print(score_table(scores, [setting(matches, singletons), *notes]))
+        scores_as_table(scores, [setting(matches, singletons), *notes]).show(out)
     else:
         [(name, only)] = scores.items()
         notes = [setting(matches, singletons), *notes, OFFICIAL_FILES_NOTE]
-        out.print(metric_table(name, only).to_rich())
+        metric_table(name, only).show(out)
         out.print(*map(printable, notes), sep="\n", style="dim", soft_wrap=True)

@@ -40,4 +40,5 @@ def stats(
         print(json.dumps(result, indent=2))
     else:
         for table in statistics_tables(totals):
-            out.print(table.to_rich(), "")
+            table.show(out)
+            out.print()

@@ -53,9 +53,9 @@ def submit(
             table = replace(
                 table, notes=["The examples are short and model-labelled: no benchmark."]
             )
-        console.out.print(table.to_rich())
+        table.show(console.out)
     if result.exact_scores:
         note = "Apart from the mean, because these files' gold heads are placeholders."
         table = scores_as_table(result.exact_scores, [note])
-        console.out.print(replace(table, title="F1 in percent, by exact match").to_rich())
+        replace(table, title="F1 in percent, by exact match").show(console.out)
     typer.echo(f"Wrote {result.path} with {len(result.routes)} file(s).")

@@ -51,7 +51,7 @@ def train(
             "Thresholds were fitted on these dev sets.",
             OFFICIAL_FILES_NOTE,
         ]
-        console.out.print(Table("Dev", ["Treebank", "Match", "CoNLL F1"], rows, notes).to_rich())
+        Table("Dev", ["Treebank", "Match", "CoNLL F1"], rows, notes).show(console.out)
     if generated := {name: row["generated"] for name, row in scores.items() if "generated" in row}:
         first = next(iter(generated.values()))
         columns = ["Treebank", "R", "P", "F1", *(k.replace("_", " ") for k in first["outputs"])]
@@ -59,5 +59,5 @@ def train(
             [name, its["recall"], its["precision"], its["f1"], *its["outputs"].values()]
             for name, its in generated.items()
         ]
-        console.out.print(Table("Generated mentions, dev", columns, rows).to_rich())
+        Table("Generated mentions, dev", columns, rows).show(console.out)
     console.out.print(f"The model is in {out}", soft_wrap=True)

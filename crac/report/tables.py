@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 import rich.box
 import rich.table
+from rich.cells import cell_len
+from rich.console import Console
 from rich.text import Text
 
 from crac.scoring.scorer import Scores, mean_conll
@@ -19,6 +21,7 @@ OFFICIAL_FILES_NOTE = (
     "Scores compare with published ones only on the official CorefUD files, not on rebuilds."
 )
 
+_GAP = 2  # between a terminal's columns
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 # An underscore between letters, as in de_potsdamcc, is not markup.
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^#")
@@ -45,7 +48,15 @@ class Table:
         texts = self.texts()
         return [all(_NUMERIC.fullmatch(row[i]) for row in texts) for i in range(len(self.columns))]
 
-    def to_rich(self) -> rich.table.Table:
+    def show(self, console: Console) -> None:
+        """A table that cannot fit runs past the console's edge, so that no column is lost."""
+        table = self._to_rich()
+        least = sum((column.min_width or 0) + _GAP for column in table.columns) - _GAP
+        if least > console.width:
+            table.width = least
+        console.print(table, crop=False)
+
+    def _to_rich(self) -> rich.table.Table:
         table = rich.table.Table(
             title=Text(printable(self.title), "bold"),
             caption=Text("\n".join(map(printable, self.notes)), "dim") if self.notes else None,
@@ -58,13 +69,16 @@ class Table:
         )
         texts = self.texts()
         for i, (column, numeric) in enumerate(zip(self.columns, self.numeric(), strict=True)):
-            # A narrow terminal wraps the headings and never cuts a number.
-            pieces = [*column.split(), *(row[i] for row in texts if numeric or i == 0)]
+            # A narrow terminal wraps between words, and never cuts a name or a number.
+            cells = [row[i] for row in texts]
+            pieces = [*column.split(), *(cells if numeric else " ".join(cells).split())]
+            widest = max(map(cell_len, pieces), default=0)
             table.add_column(
                 Text(printable(column)),
                 justify="right" if numeric else "left",
                 overflow="fold",
-                width=max(map(len, pieces), default=0) if numeric else None,
+                width=widest if numeric else None,
+                min_width=widest,
             )
         for row in texts:
             table.add_row(*map(Text, row))
@@ -99,10 +113,6 @@ def scores_as_table(scores: Mapping[str, Scores], notes: Sequence[str] = ()) -> 
         rows.append([f"mean of {len(rows)}", *means[:-1], mean_conll(scores.values())])
     columns = ["Treebank", "Mentions", "MUC", "B³", "CEAF-e", "LEA", "CoNLL"]
     return Table("F1 in percent", columns, rows, [*notes, OFFICIAL_FILES_NOTE])
-
-
-def score_table(scores: Mapping[str, Scores], notes: Sequence[str] = ()) -> rich.table.Table:
-    return scores_as_table(scores, notes).to_rich()
 
 
 def printable(text: str) -> str:

@@ -16,7 +16,7 @@ TABLE = Table(
 
 def shown(table, width=80):
     console = Console(file=io.StringIO(), width=width)
-    console.print(table.to_rich())
+    table.show(console)
     return console.file.getvalue()
 
 
@@ -46,6 +46,13 @@ def test_the_terminal_gets_neither_markup_nor_control_codes():
 
 def test_a_narrow_terminal_keeps_numbers_whole():
     assert {"61.23", "+1.50", "12,345"} <= set(shown(TABLE, 30).split())
+
+
+def test_a_table_wider_than_the_terminal_loses_no_name_or_column():
+    names = [f"de_corpus{n}" for n in range(12)]
+    numbers = [100.25 + n for n in range(12)]
+    words = shown(Table("t", ["Source", *names], [["no_bokmaalnarc", *numbers]]), 80).split()
+    assert {"no_bokmaalnarc", *names, *map(str, numbers)} <= set(words)
 
 
 def test_a_ragged_row_is_refused():
