@@ -1,4 +1,4 @@
-# Every stage in about a minute, to see that an installation and a data set work. It learns little.
+# Every stage, to see that an installation and a data set work. It learns little.
 version: 1
 data: {dev_words: 200, calibration_words: 200}
 model:
