@@ -38,7 +38,7 @@ def int8_linear(weight: Tensor, bias: Tensor, outliers: Tensor | None = None) ->
     steps = (weight / scales).round_().to(torch.int8)
     packed = torch.ops.onednn.qlinear_prepack(steps, [_USUAL_ROWS, weight.shape[1]])
     operand = (packed, scales.flatten(), torch.zeros(len(weight), dtype=torch.long), None)
-    plain_output = (1.0, 0, torch.float32, "none", [], "")
+    plain_output: tuple[object, ...] = (1.0, 0, torch.float32, "none", [], "")
     rounding = torch.tensor(_ZERO + 0.5)
 
     def apply(rows: Tensor) -> Tensor:
