@@ -1,7 +1,7 @@
 """Multilingual coreference resolution.
 
 resolver = crac.load()
-document = resolver.predict("Anna kam. Sie lachte.", language="de")
+document = resolver.predict("Anna suchte ihren Bruder. Sie fand ihn im Garten.", language="de")
 """
 
 from importlib import import_module
