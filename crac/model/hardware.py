@@ -29,12 +29,11 @@ def choose_precision(name: str, device: torch.device) -> str:
 
 def prediction_dtype(name: str, device: torch.device) -> torch.dtype:
     """As `choose_precision`, and int8 too, which only a `LeanEncoder` computes in."""
-    has_int8 = device.type == "cpu" and torch.cpu._is_avx2_supported()
-    if name == "int8":
-        if not has_int8:
-            raise CracError("the precision int8 needs an x86 processor with AVX2 as the device")
-        return torch.int8
-    return DTYPES[choose_precision(name, device)]
+    if name != "int8":
+        return DTYPES[choose_precision(name, device)]
+    if device.type != "cpu" or not torch.cpu._is_avx2_supported():
+        raise CracError("the precision int8 needs an x86 processor with AVX2 as the device")
+    return torch.int8
 
 
 def floating(dtype: torch.dtype) -> torch.dtype:

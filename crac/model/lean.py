@@ -6,7 +6,7 @@ only the embeddings that the text uses, and runs windows end to end with no padd
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -63,6 +63,7 @@ class _Weights:
     def pair(self, module: str) -> tuple[Tensor, Tensor]:
         return self[f"{module}.weight"], self[f"{module}.bias"]
 
+    @cached_property
     def outliers(self) -> Tensor:
         """The few dimensions of the hidden states that are far larger than the rest."""
         size = torch.stack([self[n] for n in self._keys if n.endswith("output.LayerNorm.bias")])
@@ -81,7 +82,7 @@ class _Layer:
         make: Callable[[Tensor, Tensor], Linear]
         make = on_hidden = partial(frozen_linear, dtype=dtype)
         if dtype == torch.int8:
-            make, on_hidden = int8_linear, partial(int8_linear, outliers=weights.outliers())
+            make, on_hidden = int8_linear, partial(int8_linear, outliers=weights.outliers)
         query, key, value = (
             weights.pair(f"{name}.attention.self.{part}") for part in ("query", "key", "value")
         )
