@@ -1,7 +1,8 @@
-"""Dev CoNLL F1 of a model on every treebank, with 95% intervals from a bootstrap of documents.
+"""Dev CoNLL F1 of a model per treebank, with 95% intervals from a bootstrap of documents.
 
     python benchmarks/accuracy.py DATA [--model MODEL] [--precision int8] [--no-syntax]
 
+`--skip` names the treebanks to leave out; by default, those outside the mean of nine.
 A treebank whose gold heads are placeholders is scored by exact match.
 """
 
