@@ -58,4 +58,6 @@ def submit(
         note = "Apart from the mean, because these files' gold heads are placeholders."
         table = scores_as_table(result.exact_scores, [note])
         replace(table, title="F1 in percent, by exact match").show(console.out)
+    if result.zero_shot:
+        typer.echo(f"Zero-shot (not in the model's training): {', '.join(result.zero_shot)}")
     typer.echo(f"Wrote {result.path} with {len(result.routes)} file(s).")

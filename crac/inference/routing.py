@@ -13,6 +13,8 @@ class Route:
     treebank: str | None
     """The treebank whose adapter, heads and thresholds are used; None for the joint model."""
     reason: Literal["own", "language", "group", "only", "joint"]
+    zero_shot: bool = False
+    """Whether the model was not trained on the treebank, or the language, that was asked for."""
     others: tuple["Route", ...] = ()
     """In an ensemble, the routes through the second and later models."""
 
@@ -20,13 +22,14 @@ class Route:
         return " + ".join(route._describe() for route in (self, *self.others))
 
     def _describe(self) -> str:
-        return {
+        source = {
             "own": f"the model of {self.treebank}",
             "language": f"the model of {self.treebank}, of the same language",
-            "group": f"the model of {self.treebank}, of the same group (zero-shot)",
+            "group": f"the model of {self.treebank}, of the same group",
             "only": f"the model of {self.treebank}, the only one",
             "joint": "the joint model",
         }[self.reason]
+        return f"{source} (zero-shot)" if self.zero_shot else source
 
 
 def choose_route(
@@ -37,7 +40,7 @@ def choose_route(
     if route.treebank is not None or has_joint:
         return route
     if len(known) == 1:
-        return Route(next(iter(known)), "only")
+        return Route(next(iter(known)), "only", route.zero_shot)
     raise CracError(
         "the model had no joint stage, so it serves only its treebanks and their kin: "
         f"name one of {', '.join(sorted(known))}"
@@ -53,5 +56,7 @@ def _nearest(known: Collection[str], treebank: str | None, language: str | None)
     relatives = [name for name in load_groups().relatives(request) if name in known]
     for name in [*relatives, *sorted(known)]:
         if language_of(name) == language_of(request):
-            return Route(name, "language")
-    return Route(relatives[0], "group") if relatives else Route(None, "joint")
+            return Route(name, "language", zero_shot=treebank is not None)
+    if relatives:
+        return Route(relatives[0], "group", zero_shot=True)
+    return Route(None, "joint", zero_shot=True)

@@ -30,6 +30,8 @@ class Submission:
     path: Path
     routes: dict[str, str] = field(default_factory=dict)
     """For each treebank, which model resolved it."""
+    zero_shot: list[str] = field(default_factory=list)
+    """The treebanks that no model was trained on."""
     scores: dict[str, Scores] = field(default_factory=dict)
     """By head match, for the treebanks that have gold annotation."""
     exact_scores: dict[str, Scores] = field(default_factory=dict)
@@ -120,6 +122,8 @@ def _resolve(
     route = predictor.route(treebank=item.treebank)
     submission.routes[item.treebank] = route.describe()
     logger.info("%s: %s", item.treebank, route.describe())
+    if all(its.zero_shot for its in (route, *route.others)):
+        submission.zero_shot.append(item.treebank)
     blind = [document.with_entities(()) for document in item.documents]
     with progress(item.treebank, sum(len(document.words) for document in blind)) as advance:
         predicted = list(predictor.predict(blind, route, singletons=singletons, on_words=advance))

@@ -118,11 +118,12 @@ def test_an_entity_outlasts_a_long_absence_while_the_memory_stays_bounded():
     ("treebank", "language", "expected"),
     [
         ("de_parcorfull", None, Route("de_parcorfull", "own")),
-        ("de_news", None, Route("de_potsdamcc", "language")),
+        ("de_news", None, Route("de_potsdamcc", "language", zero_shot=True)),
         (None, "de", Route("de_potsdamcc", "language")),
         (None, "nl", Route("nl_mine", "language")),
-        ("ca_ancora", None, Route("es_ancora", "group")),
-        ("tr_itcc", None, Route(None, "joint")),
+        ("ca_ancora", None, Route("es_ancora", "group", zero_shot=True)),
+        ("tr_itcc", None, Route(None, "joint", zero_shot=True)),
+        (None, "fi", Route(None, "joint", zero_shot=True)),
         (None, None, Route(None, "joint")),
     ],
 )

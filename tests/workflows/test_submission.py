@@ -46,6 +46,8 @@ def test_a_blind_zip_of_all_17_gives_17_valid_files(tiny_model, tmp_path, caplog
         assert validate(file.source) == []
         assert without_coreference(file.source.read_text()) == without_coreference(GOLD)
     assert (len(result.routes), result.scores) == (17, {})
+    assert result.zero_shot == sorted({*official_treebanks()} - {"de_potsdamcc", "en_gum"})
+    assert all(("zero-shot" in result.routes[n]) == (n in result.zero_shot) for n in result.routes)
     assert "absent" not in caplog.text
 
 
@@ -78,6 +80,7 @@ def test_without_data_the_examples_are_scored(tiny_model, tmp_path):
     result = CliRunner().invoke(app, ["submit", "--model", str(tiny_model), "--out", str(tmp_path)])
     assert result.exit_code == 0
     assert "mean of 4" in result.stdout
+    assert re.search(r"Zero-shot .*: de_example, en_example, es_example, fr_example", result.stdout)
     assert len(find_files(tmp_path / "submission.zip")) == 4
 
 
