@@ -2,7 +2,8 @@
 # line overrides both.
 version: 1
 seed: 0
-precision: auto             # auto | bf16 | fp16 | fp32; auto takes bf16 where the hardware has it
+precision: auto             # auto | bf16 | fp16 | fp32 | int8; auto takes bf16 where the hardware
+                            # has it. On a CPU without, int8 is the fastest
 stages: [joint, adapt, tune, calibrate]  # those to run, in this order; `generator` follows `joint`
 from_bundled: false         # without --from, start from the bundled model, not a new one
 checkpoint_seconds: 120
@@ -46,6 +47,7 @@ adapter:                    # the shape of new adapters
 encoder_training:           # for stages whose `encoder` is lora or full
   frozen_layers: 4          # these lowest layers stay as they are, and unless 0 the embeddings too
   lora_rank: 32
+  lora_optimizer: adamw     # adamw | muon; all other weights are always AdamW's
   dropout: false            # the encoder's own dropout
 
 objective:
@@ -59,6 +61,7 @@ objective:
 joint:                      # the encoder and the heads, on all treebanks
   steps: 3000
   sampling_exponent: 0.5    # a treebank is drawn in proportion to its size to this power
+  excerpts: 0.0             # share of examples cut to a few sentences, as short texts are
   encoder: lora             # frozen | lora | full
   windows: 1                # encoder windows in an example
   batch: 1                  # examples in a step, over all processes
@@ -79,6 +82,7 @@ adapt:                      # per treebank: an adapter, and the heads with it
   group_examples: 0.0       # examples from the rest of the group, per example of its own
   hard_share: 0.0           # after each epoch, train again on this share of the documents
   hard_ranking: loss        # loss | loss_per_word | entropy
+  stored_rank: null         # keep the heads' changes at this rank, to save space; null in 8 bits
   windows: 2
   batch: 1
   adapter_rate: 5.0e-4
@@ -99,6 +103,7 @@ tune:                       # per treebank: the heads, on whole documents; keys 
   group_examples: 0.2
   hard_share: 0.1
   hard_ranking: loss
+  stored_rank: null
   windows: 24               # a longer document is trained on in parts of this size
   batch: 1
   adapter_rate: 2.0e-4

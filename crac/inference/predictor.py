@@ -15,7 +15,7 @@ from crac.inference.reading import Reading
 from crac.inference.routing import Route
 from crac.model.features import aligned_segments
 from crac.model.generator import Generator
-from crac.model.hardware import choose_device, floating, prediction_dtype
+from crac.model.hardware import DTYPES, choose_device, choose_precision, floating
 from crac.model.model import BaseModel
 from crac.model.storage import GENERATOR, locate
 from crac.model.windows import Segment
@@ -45,7 +45,7 @@ class Predictor:
         place = choose_device(device)
         sources = [source] if isinstance(source, str | Path) else source
         folders = [locate(its) for its in sources] if sources else [locate(None)]
-        dtype = prediction_dtype(precision, place)
+        dtype = DTYPES[choose_precision(precision, place)]
         generator = None
         for folder in folders:
             if (folder / GENERATOR).is_dir():

@@ -3,7 +3,7 @@
 A parameter's difference is the sum of whichever of these the file has:
 
     NAME                        the difference itself
-    NAME:up @ NAME:down         low-rank factors, from LoRA
+    NAME:up @ NAME:down         low-rank factors, as from LoRA
     NAME:steps * NAME:scale     8-bit steps with a scale for each row
 """
 
@@ -50,14 +50,23 @@ def combine(first: Difference, second: Difference) -> Difference:
     return total
 
 
-def quantised_difference(new: Mapping[str, Tensor], old: Mapping[str, Tensor]) -> Difference:
-    """`new - old` at a byte per weight of the large matrices, within 0.4% of a row's largest."""
+def compact_difference(
+    new: Mapping[str, Tensor], old: Mapping[str, Tensor], rank: int | None = None
+) -> Difference:
+    """`new - old` at a byte per weight of the large matrices, within 0.4% of a row's largest.
+
+    With a `rank`, a matrix becomes the nearest one of that rank, if that takes less room.
+    """
     difference = {}
     for name, tensor in new.items():
         change = tensor.detach().cpu() - old[name].cpu()
         if not change.any():
             continue
-        if change.ndim == 2 and change.numel() >= _SMALLEST_QUANTISED:
+        if change.ndim == 2 and rank and 2 * rank * sum(change.shape) < change.numel():
+            left, strengths, right = torch.linalg.svd(change.float(), full_matrices=False)
+            difference[name + ":up"] = (left * strengths)[:, :rank].half()
+            difference[name + ":down"] = right[:rank].half()
+        elif change.ndim == 2 and change.numel() >= _SMALLEST_QUANTISED:
             scale = change.abs().amax(dim=1, keepdim=True).clamp_min(1e-12) / 127
             difference[name + ":steps"] = (change / scale).round().to(torch.int8)
             difference[name + ":scale"] = scale

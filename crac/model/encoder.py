@@ -9,10 +9,13 @@ from torch import Tensor, nn
 
 from crac.model.columns import Ints
 from crac.model.config import EncoderConfig
+from crac.model.hardware import floating
 from crac.model.hub import load_pretrained
+from crac.model.kernels import differentiable_int8_linear, outlier_dimensions
 from crac.model.pieces import Splitter
 from crac.model.windows import Segment
 
+BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 _MOST_PADDING = {"cpu": 0.06, "accelerator": 0.3}
 _BATCH_PIECES = {"cpu": 768, "accelerator": 32_768}
 
@@ -26,7 +29,7 @@ class Encoder(nn.Module):
         positions -= first_position(layout.model_type, layout.pad_token_id)
         self.splitter = Splitter(tokenizer, min(config.window, positions))
         self.width: int = layout.hidden_size
-        self.dtype = torch.float32
+        self.dtype, self.is_int8 = torch.float32, False
         self.layers_name = next(
             name
             for name, module in self.transformer.named_modules()
@@ -44,15 +47,34 @@ class Encoder(nn.Module):
         return self.transformer.device
 
     def set_precision(self, dtype: torch.dtype, *, cast: bool = True) -> None:
-        """Compute in `dtype`. Frozen matrices are cast once here, not by autocast in each pass."""
-        if dtype == torch.float16 and self.transformer.config.model_type.endswith("t5"):
+        """Compute in `dtype`. Frozen matrices are cast once here, not by autocast in each pass.
+
+        int8 is for the frozen matrices of BERT and its kin, if they are cast; all else is in fp32.
+        """
+        model_type = self.transformer.config.model_type
+        if dtype == torch.float16 and model_type.endswith("t5"):
             dtype = torch.float32  # its activations overflow
-        self.dtype = dtype
-        for name, module in self.layers.named_modules():
-            if cast and isinstance(module, nn.Linear) and "adapter" not in name:
-                for parameter in module.parameters(recurse=False):
-                    if not parameter.requires_grad:
-                        parameter.data = parameter.data.to(dtype)
+        self.dtype = floating(dtype)
+        self.is_int8 = cast and dtype == torch.int8 and model_type in BERT_FAMILY
+        frozen = [
+            module
+            for name, module in self.layers.named_modules()
+            if cast
+            and isinstance(module, nn.Linear)
+            and "adapter" not in name
+            and not module.weight.requires_grad
+        ]
+        for module in frozen:
+            for parameter in module.parameters(recurse=False):
+                parameter.data = parameter.data.to(self.dtype)
+        if self.is_int8:
+            self._multiply_in_int8(frozen)
+
+    def _multiply_in_int8(self, modules: list[nn.Linear]) -> None:
+        norms = [module for module in self.layers.modules() if isinstance(module, nn.LayerNorm)]
+        outliers = outlier_dimensions([norm.bias.detach() for norm in norms])
+        for module in modules:
+            module.forward = differentiable_int8_linear(module.weight, module.bias, outliers)  # type: ignore[method-assign,assignment]
 
     def forward(self, segments: Sequence[Segment]) -> list[Tensor]:
         """For each segment, [n_words, width]: the mean of each word's subwords."""

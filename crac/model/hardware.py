@@ -4,7 +4,7 @@ import torch
 
 from crac.errors import CracError
 
-DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16, "fp32": torch.float32}
+DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16, "fp32": torch.float32, "int8": torch.int8}
 
 
 def choose_device(name: str | None) -> torch.device:
@@ -18,22 +18,15 @@ def choose_device(name: str | None) -> torch.device:
 
 def choose_precision(name: str, device: torch.device) -> str:
     """`auto` takes bf16 only where the hardware has it: emulated, it is slower than fp32."""
+    if name == "int8" and (device.type != "cpu" or not torch.cpu._is_avx2_supported()):
+        raise CracError("the precision int8 needs an x86 processor with AVX2 as the device")
     if name in DTYPES:
         return name
     if name != "auto":
-        raise CracError(f"unknown precision '{name}'; choose auto, int8, {', '.join(DTYPES)}")
+        raise CracError(f"unknown precision '{name}'; choose auto, {', '.join(DTYPES)}")
     if device.type == "cuda":
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     return "bf16" if device.type == "cpu" and torch.cpu._is_avx512_bf16_supported() else "fp32"
-
-
-def prediction_dtype(name: str, device: torch.device) -> torch.dtype:
-    """As `choose_precision`, and int8 too, which only a `LeanEncoder` computes in."""
-    if name != "int8":
-        return DTYPES[choose_precision(name, device)]
-    if device.type != "cpu" or not torch.cpu._is_avx2_supported():
-        raise CracError("the precision int8 needs an x86 processor with AVX2 as the device")
-    return torch.int8
 
 
 def floating(dtype: torch.dtype) -> torch.dtype:

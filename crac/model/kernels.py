@@ -1,7 +1,8 @@
 """A frozen linear layer, in the form in which a CPU multiplies it fastest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -13,6 +14,7 @@ _USUAL_ROWS = 512
 _WEIGHT_STEPS = 63  # 7 bits: with more, AVX2's 16-bit sums of two products can overflow
 _ZERO = 128
 _TINY = 1e-12
+_OUTLIERS = 16
 
 
 def frozen_linear(weight: Tensor, bias: Tensor, dtype: torch.dtype) -> Linear:
@@ -53,3 +55,36 @@ def int8_linear(weight: Tensor, bias: Tensor, outliers: Tensor | None = None) ->
 def _step(rows: Tensor, n_steps: int) -> Tensor:
     largest = torch.maximum(rows.amax(dim=1, keepdim=True), -rows.amin(dim=1, keepdim=True))
     return largest.clamp_(min=_TINY) / n_steps
+
+
+def differentiable_int8_linear(weight: Tensor, bias: Tensor, outliers: Tensor) -> Linear:
+    """As `int8_linear`, for rows in any shape, and their gradient passes back in 8 bits too.
+
+    `outliers` are dimensions of the hidden states, which are on the weight's narrower side.
+    """
+    width = min(weight.shape)
+    forward = int8_linear(weight, bias, outliers if weight.shape[1] == width else None)
+    backward = int8_linear(
+        weight.T.contiguous(),
+        bias.new_zeros(weight.shape[1]),
+        outliers if len(weight) == width else None,
+    )
+    return lambda rows: _Frozen.apply(rows.flatten(0, -2), forward, backward).unflatten(
+        0, rows.shape[:-1]
+    )
+
+
+class _Frozen(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, rows: Tensor, forward: Linear, backward: Linear) -> Tensor:
+        context.transposed = backward
+        return forward(rows)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        return context.transposed(gradient.contiguous()), None, None
+
+
+def outlier_dimensions(norm_biases: Sequence[Tensor]) -> Tensor:
+    """The few dimensions of BERT's hidden states that are far larger than the rest."""
+    return torch.stack(list(norm_biases)).abs().sum(dim=0).argsort(descending=True)[:_OUTLIERS]

@@ -19,15 +19,13 @@ from torch.nn.functional import gelu, layer_norm
 from crac.model.columns import Ints
 from crac.model.config import AdapterLayout, EncoderConfig
 from crac.model.difference import Difference, changed
-from crac.model.encoder import first_position, pool_segments, weight_fingerprint
+from crac.model.encoder import BERT_FAMILY, first_position, pool_segments, weight_fingerprint
 from crac.model.hardware import floating
-from crac.model.kernels import Linear, frozen_linear, int8_linear
+from crac.model.kernels import Linear, frozen_linear, int8_linear, outlier_dimensions
 from crac.model.pieces import Splitter
 from crac.model.windows import Segment
 
-_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 _PIECES_AT_ONCE = 512
-_OUTLIERS = 16
 _SCORES_AT_ONCE = 1 << 19  # attention scores that stay in the processor's cache
 
 
@@ -36,7 +34,7 @@ def can_run_lean(folder: Path) -> bool:
         return False
     layout = json.loads((folder / "config.json").read_bytes())
     return (
-        layout["model_type"] in _FAMILY
+        layout["model_type"] in BERT_FAMILY
         and layout["hidden_act"] == "gelu"
         and layout.get("position_embedding_type", "absolute") == "absolute"
     )
@@ -65,9 +63,9 @@ class _Weights:
 
     @cached_property
     def outliers(self) -> Tensor:
-        """The few dimensions of the hidden states that are far larger than the rest."""
-        size = torch.stack([self[n] for n in self._keys if n.endswith("output.LayerNorm.bias")])
-        return size.abs().sum(dim=0).argsort(descending=True)[:_OUTLIERS]
+        return outlier_dimensions(
+            [self[name] for name in self._keys if name.endswith("output.LayerNorm.bias")]
+        )
 
     def norm(self, module: str, epsilon: float) -> Linear:
         weight, bias = self.pair(f"{module}.LayerNorm")

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from crac.errors import CracError
-from crac.model.difference import changed, quantised_difference
+from crac.model.difference import changed, compact_difference
 from crac.model.storage import Shared, Specialisation
 
 
@@ -34,7 +34,7 @@ def average(
     return Specialisation(
         layout=layout,
         adapter={key: w.half() for key, w in mean([s.adapter for s in sources]).items()},
-        heads=quantised_difference(mean(heads), shared.heads),
+        heads=compact_difference(mean(heads), shared.heads),
     )
 
 

@@ -10,12 +10,11 @@ import torch
 from torch import Tensor, nn
 
 from crac.model.columns import Ints
-from crac.model.encoder import pool_words
+from crac.model.encoder import BERT_FAMILY, pool_words
 from crac.model.model import Model
 from crac.model.windows import Segment
 from crac.training.recipe import Recipe
 
-_CAN_SKIP_LAYERS = ("bert", "camembert", "roberta", "xlm-roberta")
 _BLOCK_BYTES = 1 << 26
 _ALIGNMENT = 64
 
@@ -41,7 +40,9 @@ class TensorCache:
             self._room -= len(self._free)
         if size <= len(self._free):
             place, self._free = self._free[:size], self._free[size + -size % _ALIGNMENT :]
-            self._tensors[key] = place.view(tensor.dtype).view(tensor.shape).copy_(tensor.detach())
+            # As a mere view, it would count for autograd as changed by every later offer.
+            place = place.view(tensor.dtype).view(tensor.shape).data
+            self._tensors[key] = place.copy_(tensor.detach())
 
 
 class Encodings:
@@ -54,10 +55,11 @@ class Encodings:
         self._lower, self._n_lower = lower, model.count_shared_layers()
         if self._n_lower == len(encoder.layers):  # nothing trains: meet the stages that did
             self._n_lower = recipe.encoder_training.frozen_layers
+        self._stored_as = torch.float16 if encoder.is_int8 else encoder.dtype
         self._weights = _describe_lower(model, self._n_lower)
         self._skips_lower = (
             encoder.device.type == "cpu"
-            and encoder.transformer.config.model_type in _CAN_SKIP_LAYERS
+            and encoder.transformer.config.model_type in BERT_FAMILY
             and 0 < self._n_lower < len(encoder.layers)
         )
 
@@ -67,7 +69,7 @@ class Encodings:
         found = {segment: self._whole.get(segment) for segment in segments}
         missing = [segment for segment, words in found.items() if words is None]
         for segment, words in zip(missing, self._encode(missing), strict=True):
-            found[segment] = words = words.to(self._encoder.dtype)
+            found[segment] = words = words.to(self._stored_as)
             self._whole.offer(segment, words)
         device = self._encoder.device
         return [w.to(device, torch.float32) for s in segments if (w := found[s]) is not None]
@@ -91,7 +93,7 @@ class Encodings:
         def enter_upper_layers(layer: nn.Module, inputs: tuple) -> tuple:
             hidden = cached
             if hidden is None:
-                hidden = inputs[0].to(encoder.dtype)
+                hidden = inputs[0].to(self._stored_as)
                 self._lower.offer(key, hidden)
             return (hidden.float(), *inputs[1:])
 
@@ -114,4 +116,4 @@ def _describe_lower(model: Model, n_layers: int) -> Hashable:
         for key, tensor in sorted(model.shared.encoder.items())
         if not key.startswith(upper)
     )
-    return encoder.fingerprint, encoder.dtype, n_layers, hash(changes)
+    return encoder.fingerprint, encoder.dtype, encoder.is_int8, n_layers, hash(changes)

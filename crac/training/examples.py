@@ -1,12 +1,18 @@
 """Training examples: consecutive segments of one document."""
 
 import math
+import random
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from crac.model.windows import Segment
+import numpy as np
+
+from crac.model.columns import Col
+from crac.model.windows import Segment, cut_segments
 from crac.training.gold import TrainingDocument
+
+_EXCERPT_SENTENCES = (1, 2, 2, 3, 4, 6)
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,10 @@ class Example:
     def end(self) -> int:
         return self.segments[-1].end
 
+    @property
+    def n_pieces(self) -> int:
+        return sum(len(window) for segment in self.segments for window in segment.windows)
+
 
 def seed_of(*parts: object) -> int:
     return zlib.crc32("/".join(map(str, parts)).encode())
@@ -39,3 +49,15 @@ def cut_examples(documents: Sequence[TrainingDocument], windows: int) -> list[Ex
             first, last = (len(segments) * edge // parts for edge in (part, part + 1))
             examples.append(Example(document, number, segments[first:last]))
     return examples
+
+
+def excerpt(example: Example, rng: random.Random) -> Example:
+    """A few of its sentences as a text of their own: encoders see short texts differently."""
+    segment, features = rng.choice(example.segments), example.document.features
+    sentences = features.columns[segment.start : segment.end, Col.SENTENCE]
+    edges = segment.start + np.flatnonzero(np.diff(sentences, prepend=-1, append=-1))
+    count = min(rng.choice(_EXCERPT_SENTENCES), len(edges) - 1)
+    first = rng.randrange(len(edges) - count)
+    bounds = edges[[first, first + count]].tolist()
+    segments = cut_segments(features.pieces, features.piece_counts, bounds, features.window)
+    return replace(example, segments=segments)

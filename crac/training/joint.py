@@ -89,6 +89,7 @@ def train_joint(shop: Workshop, base: Path, names: Sequence[str]) -> Shared:
         loss=partial(batch_loss, model, encodings, recipe, "joint"),
         schedule=JointSchedule(pools, stage, f"{recipe.seed}/joint"),
         evaluate=mean_score if with_dev else None,
+        for_muon=tuning.for_muon,
     )
     Loop(job, recipe, shop.team, shop.folder).run()
     encoder = combine(model.shared.encoder, tuning.difference())

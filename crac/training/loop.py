@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import torch
 from torch import Tensor, nn
 
 from crac.errors import CracError
@@ -16,6 +15,7 @@ from crac.training.checkpoint import State
 from crac.training.curves import Curves
 from crac.training.examples import Example
 from crac.training.hardness import Ledger, Outcome
+from crac.training.optimizer import Optimizer
 from crac.training.recipe import Recipe, Stage
 from crac.training.schedules import Round, Schedule
 from crac.training.team import Team
@@ -42,6 +42,7 @@ class Job:
     keeps_start: bool = False
     """Whether the weights that it starts from may win early stopping."""
     metric: str = "CoNLL"
+    for_muon: Sequence[nn.Parameter] = ()
 
 
 @dataclass(frozen=True)
@@ -72,11 +73,10 @@ class Loop:
         self._job, self._recipe, self._team, self._folder = job, recipe, team, folder
         self.checkpoint = folder / "checkpoints" / f"{job.name.replace('/', '-')}.safetensors"
         groups = [(parameters, rate) for parameters, rate in job.groups if parameters]
-        optimizer = torch.optim.AdamW(
-            [{"params": list(parameters.values()), "peak": rate} for parameters, rate in groups],
-            betas=(0.9, 0.98),
+        optimizer = Optimizer(
+            [(parameters.values(), rate) for parameters, rate in groups],
+            muon=job.for_muon,
             weight_decay=job.stage.weight_decay,
-            fused=True,
         )
         named = {f"{i}.{k}": p for i, (group, _) in enumerate(groups) for k, p in group.items()}
         self._state = State(named, optimizer, team.accelerator.scaler)

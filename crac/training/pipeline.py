@@ -22,6 +22,7 @@ from crac.files import atomic_path
 from crac.inference.routing import choose_route
 from crac.model import storage
 from crac.model.generator import Generator
+from crac.model.hardware import floating
 from crac.model.hub import load_generative
 from crac.model.storage import (
     GENERATOR,
@@ -186,12 +187,14 @@ class _Pipeline:
         if not corpus.dev:
             return start
         proposals, more = None, {}
+        dtype = floating(shop.team.dtype)  # the thresholds are for prediction's usual precision
         if self._generator.is_dir():
-            generator = Generator.open(self._generator).place(shop.team.device, shop.team.dtype)
+            generator = Generator.open(self._generator).place(shop.team.device, dtype)
             proposals = propose_dev(generator, corpus)
             more["generated"] = found = judge(generator, corpus, proposals)
             logger.info("calibrate/%s: F1 of generated mentions %.2f", name, found["f1"])
-        thresholds, counts = calibrate(model, shop.encodings(model), corpus, shop.team, proposals)
+        encodings = shop.encodings(model, dtype)
+        thresholds, counts = calibrate(model, encodings, corpus, shop.team, proposals)
         logger.info("calibrate/%s: dev CoNLL F1 %.2f with %s", name, conll(counts), thresholds)
         if shop.team.is_leader:
             run.add_scores(shop.folder, name, corpus.match, counts, **more)

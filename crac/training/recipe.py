@@ -40,6 +40,7 @@ class DataSettings(Settings):
 class EncoderTraining(Settings):
     frozen_layers: NonNegativeInt
     lora_rank: PositiveInt
+    lora_optimizer: Literal["adamw", "muon"]
     dropout: bool
 
 
@@ -77,6 +78,7 @@ class EncoderStage(Stage):
 class JointStage(EncoderStage):
     steps: PositiveInt
     sampling_exponent: NonNegativeFloat
+    excerpts: Share
 
 
 class TreebankStage(EncoderStage):
@@ -89,12 +91,13 @@ class TreebankStage(EncoderStage):
     group_examples: NonNegativeFloat
     hard_share: Share
     hard_ranking: Ranking
+    stored_rank: PositiveInt | None
 
 
 class Recipe(Settings):
     version: Literal[1]
     seed: NonNegativeInt
-    precision: Literal["auto", "bf16", "fp16", "fp32"]
+    precision: Literal["auto", "bf16", "fp16", "fp32", "int8"]
     stages: tuple[StageName, ...] = Field(min_length=1)
     from_bundled: bool
     checkpoint_seconds: NonNegativeFloat

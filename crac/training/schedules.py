@@ -2,12 +2,12 @@
 
 import math
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Protocol
 
-from crac.training.examples import Example
+from crac.training.examples import Example, excerpt
 from crac.training.hardness import Ledger
 from crac.training.recipe import GeneratorStage, JointStage, TreebankStage
 
@@ -47,13 +47,27 @@ def draw(
         yield queues[name].pop()
 
 
+def in_like_batches(
+    examples: Sequence[Example], size: Callable[[Example], int], batch: int, rng: random.Random
+) -> list[Example]:
+    """With a batch's examples of like size, little is padding and no process waits long."""
+    ordered = []
+    for first in range(0, len(examples), pool := batch * _BATCHES_SORTED_TOGETHER):
+        alike = sorted(examples[first : first + pool], key=size)
+        batches = [alike[i : i + batch] for i in range(0, len(alike), batch)]
+        rng.shuffle(batches)
+        batches.sort(key=len, reverse=True)  # a short one anywhere else would shift the rest
+        ordered += [example for some in batches for example in some]
+    return ordered
+
+
 class JointSchedule:
     treebank: str | None = None
 
     def __init__(
         self, pools: Mapping[str, Sequence[Example]], stage: JointStage, seed: str
     ) -> None:
-        self._pools, self._seed = pools, seed
+        self._pools, self._stage, self._seed = pools, stage, seed
         self.extent: float = stage.steps * stage.batch
         self.weights = {
             name: sum(example.end - example.start for example in pool) ** stage.sampling_exponent
@@ -61,8 +75,12 @@ class JointSchedule:
         }
 
     def rounds(self, ledger: Ledger) -> Iterator[Round]:
-        examples = draw(self._pools, self.weights, random.Random(self._seed))
-        yield Round(list(islice(examples, int(self.extent))), self.extent)
+        rng, stage = random.Random(self._seed), self._stage
+        drawn = list(islice(draw(self._pools, self.weights, rng), int(self.extent)))
+        examples = [excerpt(its, rng) if rng.random() < stage.excerpts else its for its in drawn]
+        if stage.batch > 1:
+            examples = in_like_batches(examples, lambda its: its.n_pieces, stage.batch, rng)
+        yield Round(examples, self.extent)
 
 
 class EpochSchedule:
@@ -104,7 +122,7 @@ class EpochSchedule:
 
 
 class BucketSchedule:
-    """Epochs in which a batch's examples are of like size, so that little is padding."""
+    """Epochs in which a batch's examples are of like size."""
 
     treebank: str | None = None
 
@@ -116,10 +134,4 @@ class BucketSchedule:
         rng, examples, batch = random.Random(self._seed), list(self._sizes), self._batch
         for done in range(0, int(self.extent), len(examples) or 1):
             drawn = rng.sample(examples, int(min(len(examples), self.extent - done)))
-            batches = []
-            for first in range(0, len(drawn), pool := batch * _BATCHES_SORTED_TOGETHER):
-                alike = sorted(drawn[first : first + pool], key=self._sizes.__getitem__)
-                batches += [alike[i : i + batch] for i in range(0, len(alike), batch)]
-            rng.shuffle(batches)
-            batches.sort(key=len, reverse=True)  # a short one anywhere else would shift the rest
-            yield Round([example for some in batches for example in some], len(drawn))
+            yield Round(in_like_batches(drawn, self._sizes.__getitem__, batch, rng), len(drawn))

@@ -10,7 +10,7 @@ import torch
 
 from crac.files import write_text
 from crac.model.config import AdapterLayout
-from crac.model.difference import combine, quantised_difference
+from crac.model.difference import combine, compact_difference
 from crac.model.heads import Heads
 from crac.model.model import Model
 from crac.model.storage import Specialisation
@@ -76,6 +76,7 @@ def train_treebank(
         schedule=EpochSchedule(own, pools, group, stage, f"{recipe.seed}/{job_name}"),
         evaluate=score if corpus.dev else None,
         keeps_start=True,
+        for_muon=tuning.for_muon,
     )
     ledger = Loop(job, recipe, shop.team, shop.folder).run()
     if shop.team.is_leader:
@@ -83,7 +84,7 @@ def train_treebank(
     return replace(
         start,
         adapter=model.bottlenecks.state(name) if adapter else start.adapter,
-        heads=quantised_difference(model.heads.state_dict(), model.shared.heads),
+        heads=compact_difference(model.heads.state_dict(), model.shared.heads, stage.stored_rank),
         encoder=combine(start.encoder, tuning.difference()),
     )
 

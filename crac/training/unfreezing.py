@@ -14,6 +14,7 @@ class EncoderTuning:
     def __init__(self, encoder: Encoder, method: str, settings: EncoderTraining) -> None:
         self._encoder, self._method = encoder, method
         self.parameters: dict[str, nn.Parameter] = {}
+        self.for_muon: list[nn.Parameter] = []
         self.with_dropout: list[nn.Module] = []
         if method == "frozen":
             return
@@ -32,6 +33,8 @@ class EncoderTuning:
         }
         if method == "lora":
             self._add_lora([n for n, m in modules.items() if isinstance(m, nn.Linear)], settings)
+            if settings.lora_optimizer == "muon":
+                self.for_muon = list(self.parameters.values())
         else:
             wanted = {p for module in modules.values() for p in module.parameters(recurse=False)}
             self.parameters = {n: p for n, p in transformer.named_parameters() if p in wanted}

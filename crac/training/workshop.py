@@ -4,6 +4,8 @@ import gc
 from collections.abc import Mapping
 from pathlib import Path
 
+import torch
+
 from crac.model.model import Model
 from crac.model.pieces import Splitter
 from crac.training.corpus import Corpus, load_corpus
@@ -42,6 +44,6 @@ class Workshop:
         corpus.mark_pronouns(model.pronoun_keys)
         return corpus
 
-    def encodings(self, model: Model) -> Encodings:
-        model.set_precision(self.team.dtype)
+    def encodings(self, model: Model, dtype: torch.dtype | None = None) -> Encodings:
+        model.set_precision(dtype or self.team.dtype)
         return Encodings(model, self._lower, self.recipe)

@@ -2,7 +2,7 @@ import pytest
 import torch
 from torch.nn.functional import linear
 
-from crac.model.kernels import int8_linear
+from crac.model.kernels import differentiable_int8_linear, int8_linear
 
 pytestmark = pytest.mark.skipif(not torch.cpu._is_avx2_supported(), reason="int8 needs AVX2")
 
@@ -41,3 +41,15 @@ def test_a_row_does_not_depend_on_its_batch(operands):
     rows, weight, bias = operands
     layer = int8_linear(weight, bias)
     assert torch.equal(layer(rows)[:2], layer(rows[:2]))
+
+
+@pytest.mark.parametrize("shape", [(24, 64), (64, 24), (24, 24)])
+def test_a_gradient_passes_back_as_in_fp32(shape):
+    torch.manual_seed(0)
+    weight, bias, pull = torch.randn(shape), torch.randn(shape[0]), torch.randn(2, 5, shape[0])
+    rows = torch.randn(2, 5, shape[1], requires_grad=True)
+    ours = differentiable_int8_linear(weight, bias, torch.tensor([3]))(rows)
+    exact = linear(rows, weight, bias)
+    gradients = [torch.autograd.grad(output, rows, 1e-6 * pull)[0] for output in (ours, exact)]
+    for found, expected in [(ours, exact), gradients]:
+        assert 0 < (found - expected).norm() < 0.03 * expected.norm()

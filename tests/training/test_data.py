@@ -6,6 +6,9 @@ from itertools import islice
 
 import numpy as np
 import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
 from crac.corpus.conll2012 import format_conll2012
 from crac.corpus.document import Document, Entity, Mention, Sentence, Word
@@ -14,11 +17,12 @@ from crac.errors import CracError
 from crac.model.model import Model
 from crac.training import corpus as corpus_module
 from crac.training.corpus import load_corpus
-from crac.training.examples import cut_examples
+from crac.training.encodings import TensorCache
+from crac.training.examples import cut_examples, excerpt
 from crac.training.gold import gold_mentions
 from crac.training.hardness import Ledger, Outcome
 from crac.training.recipe import load_recipe
-from crac.training.schedules import EpochSchedule, JointSchedule, draw
+from crac.training.schedules import EpochSchedule, JointSchedule, draw, in_like_batches
 from crac.training.sources import find_treebanks, without
 from crac.training.vocabulary import learn_vocabulary
 from tests import tiny
@@ -152,6 +156,29 @@ def test_examples_hold_every_word_once(corpora):
         ]
 
 
+def test_an_excerpt_is_a_few_whole_sentences_with_their_own_subwords(corpora):
+    lengths = set()
+    for seed, example in enumerate(cut_examples(corpora[0].train, 2) * 5):
+        short, features = excerpt(example, random.Random(seed)), example.document.features
+        assert example.start <= short.start < short.end <= example.end
+        assert short.start % 5 == short.end % 5 == 0  # every sentence has five words
+        first, last = (features.piece_counts[:edge].sum() for edge in (short.start, short.end))
+        assert short.segments[0].windows[0].tolist() == features.pieces[first:last].tolist()
+        lengths.add((short.end - short.start) // 5)
+    assert {1, 2, 3, 4} <= lengths <= {1, 2, 3, 4, 5, 6}
+
+
+@given(st.lists(st.integers(0, 99), max_size=99), st.integers(1, 4))
+def test_like_batches_keep_every_example_and_do_not_overlap_in_size(sizes, batch):
+    sizes = sizes[: 50 * batch]
+    ordered = in_like_batches(sizes, int, batch, random.Random(0))
+    batches = sorted(
+        (ordered[first : first + batch] for first in range(0, len(sizes), batch)),
+        key=lambda its: (its[0], its[-1]),
+    )
+    assert [size for its in batches for size in its] == sorted(sizes)
+
+
 def test_treebanks_are_drawn_by_the_square_root_of_their_size(corpora):
     small = cut_examples(corpora[0].train, 1)
     large = cut_examples(corpora[1].train, 1) * 9
@@ -175,3 +202,12 @@ def test_the_hardest_tenth_is_trained_again(corpora, ranking, picked):
     hard = next(rounds)
     assert [example.number for example in hard.examples] == [picked]
     assert hard.announcement.endswith(f"story{picked}")
+
+
+def test_a_cached_tensor_can_be_in_use_while_another_is_stored():
+    cache, weight = TensorCache(1e-6), torch.ones(3, requires_grad=True)
+    cache.offer("first", torch.arange(3.0))
+    loss = cache.get("first") @ weight
+    cache.offer("second", torch.ones(3))
+    loss.backward()
+    assert weight.grad.tolist() == [0, 1, 2]

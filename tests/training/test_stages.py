@@ -90,6 +90,13 @@ def parts(names):
             {"encoder"},
             {"lora"},
         ),
+        pytest.param(
+            "xlm-roberta",
+            ["precision=int8", "encoder_training.lora_optimizer=muon", "tune.stored_rank=1"],
+            {"lora"},
+            set(),
+            marks=pytest.mark.skipif(not torch.cpu._is_avx2_supported(), reason="needs AVX2"),
+        ),
         (
             "modernbert",
             ["joint.encoder=frozen", "tune.encoder=full", "encoder_training.frozen_layers=0"],

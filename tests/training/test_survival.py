@@ -18,10 +18,10 @@ from tests import tiny
 
 SETTINGS = (
     "checkpoint_seconds=0",
-    "joint={steps: 4, evaluations: 2}",
+    "joint={steps: 4, evaluations: 2, excerpts: 0.3}",
     "adapt.max_examples=2",
     "tune={epochs: 2, max_examples: 4, group_examples: 0.5}",
-    "encoder_training.dropout=true",
+    "encoder_training={dropout: true, lora_optimizer: muon}",
     "data={train_documents: 2, dev_words: 1, calibration_words: 1}",
 )
 
