@@ -35,10 +35,12 @@ model:                      # with --from, this whole section is that model's
     shortlist: 32           # antecedents per mention that reach rescoring and decoding
     syntax: true            # UPOS, relations, morphology, head words, the tree
     treebank_embedding: true
+    treebank_scales: false  # each treebank also scales and shifts the encoder's dimensions
     characters: false       # a character BiLSTM
   thresholds:               # until `calibrate` fits a treebank's own
     mention: 0.35           # a probability
     link: 0.0               # a logit that a link must beat
+    doubt: 0.0              # weight of both mentions' log probability in that logit
 
 adapter:                    # the shape of new adapters
   layers: 4                 # in the top so many layers; null in all

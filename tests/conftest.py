@@ -52,5 +52,9 @@ def tiny_model(tmp_path_factory, tiny_encoder, tiny_data):
     from crac.training.pipeline import train
 
     out = tmp_path_factory.mktemp("model")
-    train(tiny.recipe(tiny_encoder, "joint.steps=150"), tiny_data, out)
+    train(
+        tiny.recipe(tiny_encoder, "joint.steps=150", "model.heads.treebank_scales=true"),
+        tiny_data,
+        out,
+    )
     return out

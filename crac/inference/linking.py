@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 
 from crac.model.columns import Ints
+from crac.model.config import Thresholds
 from crac.model.linker import Linker
 
 BLOCK = 256
@@ -28,7 +29,7 @@ class Opinion:
 
     antecedents: Ints
     logits: Tensor
-    """Less the model's link threshold."""
+    """Less the model's link threshold, and its doubt of the two mentions."""
     softmax: bool
 
 
@@ -104,8 +105,8 @@ class Clustering:
 class Voter:
     """One model's linker, with its view of the mentions that are still within reach."""
 
-    def __init__(self, linker: Linker, *, threshold: float, softmax: bool) -> None:
-        self._linker, self._threshold, self._softmax = linker, threshold, softmax
+    def __init__(self, linker: Linker, thresholds: Thresholds, *, softmax: bool) -> None:
+        self._linker, self._thresholds, self._softmax = linker, thresholds, softmax
         self._vectors: list[Tensor] = []
         self._rows: list[np.ndarray] = []
 
@@ -121,7 +122,9 @@ class Voter:
         vectors, rows = torch.cat(self._vectors), self.rows
         links = self._linker.score(vectors, rows, n_latest)
         antecedents = rows["index"][links.shortlist.cpu().numpy()]
-        return Opinion(antecedents, links.final - self._threshold, self._softmax)
+        doubts = self._thresholds.doubt * vectors.new_tensor(np.log(rows["chance"]))
+        logits = links.final + doubts[-n_latest:, None] + doubts[links.shortlist]
+        return Opinion(antecedents, logits - self._thresholds.link, self._softmax)
 
     def keep(self, kept: Ints) -> None:
         self._vectors, self._rows = [torch.cat(self._vectors)[kept]], [self.rows[kept]]

@@ -49,7 +49,7 @@ class Voice:
 
     def voter(self) -> Voter:
         softmax = self.heads.config.link_loss == "softmax"
-        return Voter(self.heads.linker, threshold=self.thresholds.link, softmax=softmax)
+        return Voter(self.heads.linker, self.thresholds, softmax=softmax)
 
 
 class Reading:
@@ -89,7 +89,11 @@ class Reading:
                 (
                     voice.heads.linker.represent(words, columns, spans),
                     describe_mentions(
-                        spans, columns, first_word=first, first_index=len(self._found)
+                        spans,
+                        columns,
+                        first_word=first,
+                        first_index=len(self._found),
+                        chances=chances,
                     ),
                 )
                 for voice, (words, columns) in zip(self.voices, views, strict=True)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveInt
 
 from crac.settings import Settings
 
@@ -30,11 +30,13 @@ class HeadsConfig(Settings):
     syntax: bool
     treebank_embedding: bool
     characters: bool
+    treebank_scales: bool = False
 
 
 class Thresholds(Settings):
     mention: Annotated[float, Field(gt=0, lt=1)]
     link: float
+    doubt: NonNegativeFloat = 0.0
     syntax: bool = True
 
 

@@ -15,6 +15,7 @@ class Heads(nn.Module):
         self.words = WordVectors(
             encoder_width=encoder_width,
             n_treebanks=len(vocabulary.treebanks),
+            scales=config.treebank_scales,
             characters=vocabulary.characters if config.characters else None,
             dropout=config.dropout / 2,
         )

@@ -30,6 +30,7 @@ MENTION_ROW = np.dtype(
         *((name, np.int32) for name in ("index", "start", "end", "head", "parent", "grandparent")),
         *((column.name.lower(), np.int32) for column in _COPIED),
         ("text", np.int64),
+        ("chance", np.float32),  # that it is a mention
         ("pronoun", np.bool_),
         ("bag", np.int32, _BAG),  # the stems of its first content words, padded with 0
     ]
@@ -42,14 +43,19 @@ N_PAIR_FACTS = 65
 
 
 def describe_mentions(
-    spans: Spans, columns: Ints, *, first_word: int, first_index: int
+    spans: Spans,
+    columns: Ints,
+    *,
+    first_word: int,
+    first_index: int,
+    chances: np.ndarray | float = 1.0,
 ) -> np.ndarray:
     """A MENTION_ROW for each span; its word positions count from the document's start."""
     rows = np.zeros(len(spans), dtype=MENTION_ROW)
     heads = columns[spans.head]
     rows["index"] = first_index + np.arange(len(spans))
     rows["start"], rows["end"] = first_word + spans.start, first_word + spans.end
-    rows["head"] = first_word + spans.head
+    rows["head"], rows["chance"] = first_word + spans.head, chances
     parent = spans.head + heads[:, Col.PARENT]
     grandparent = parent + columns[parent, Col.PARENT]
     rows["parent"] = np.where(parent != spans.head, first_word + parent, -1)

@@ -14,6 +14,7 @@ _CHARACTER_WIDTH = 50
 _LSTM_WIDTH = 300
 _SPELLING_WIDTH = 100
 _LONGEST_SPELLING = 32
+_SCALES_PACE = 8  # a treebank's row has a gradient only in its own examples, so it must move faster
 
 
 class Spelling(nn.Module):
@@ -43,7 +44,13 @@ class WordVectors(nn.Module):
     spread: Tensor
 
     def __init__(
-        self, *, encoder_width: int, n_treebanks: int, characters: str | None, dropout: float
+        self,
+        *,
+        encoder_width: int,
+        n_treebanks: int,
+        scales: bool,
+        characters: str | None,
+        dropout: float,
     ) -> None:
         super().__init__()
         self.register_buffer("centre", torch.zeros(encoder_width))
@@ -53,6 +60,9 @@ class WordVectors(nn.Module):
         self.treebanks = nn.Embedding(n_treebanks + 1, _TAG_WIDTH)
         nn.init.normal_(self.tags.weight, std=0.5)
         nn.init.normal_(self.treebanks.weight, std=0.5)
+        self.scales = (
+            nn.Parameter(torch.zeros(n_treebanks + 1, 2 * encoder_width)) if scales else None
+        )
         self.spelling = None if characters is None else Spelling(characters)
         self.dropout = nn.Dropout(dropout)
         self.width = encoder_width + _TAG_WIDTH + (0 if characters is None else _SPELLING_WIDTH)
@@ -70,7 +80,11 @@ class WordVectors(nn.Module):
         embedded = self.tags(tags + tags.new_tensor(self._offsets))  # [n_words, n_tags, tag width]
         # An absent tag adds nothing, so a column that the file lacks is neutral.
         tagged = (embedded * (tags > 0)[..., None]).sum(dim=1) + self.treebanks.weight[treebank]
-        parts = [self.dropout((encoded - self.centre) / self.spread), tagged]
+        encoded = self.dropout((encoded - self.centre) / self.spread)
+        if self.scales is not None:
+            gain, shift = (_SCALES_PACE * self.scales[treebank]).chunk(2)
+            encoded = torch.addcmul(shift, encoded, 1 + gain)
+        parts = [encoded, tagged]
         if self.spelling is not None:
             parts.append(self.spelling(forms))
         return torch.cat(parts, dim=1)

@@ -23,7 +23,7 @@ from crac.training.vocabulary import learn_vocabulary
 from crac.training.workshop import Workshop
 
 _SEGMENTS_TO_STANDARDISE = 12
-_TREEBANK_ROWS = "words.treebanks.weight"
+_BY_TREEBANK = ("words.treebanks.weight", "words.scales")
 
 
 @torch.no_grad()
@@ -49,13 +49,16 @@ def new_model(shop: Workshop, names: Sequence[str]) -> Shared:
 
 def with_treebanks(shared: Shared, names: Sequence[str]) -> Shared:
     """The model with an embedding for each name; a new one starts as the neutral one."""
-    vocabulary, rows = shared.description.vocabulary, shared.heads[_TREEBANK_ROWS]
+    vocabulary = shared.description.vocabulary
     new = tuple(name for name in names if name not in vocabulary.treebanks)
     vocabulary = vocabulary.model_copy(update={"treebanks": vocabulary.treebanks + new})
     return replace(
         shared,
         description=shared.description.model_copy(update={"vocabulary": vocabulary}),
-        heads=shared.heads | {_TREEBANK_ROWS: torch.cat([rows, rows[[0] * len(new)]])},
+        heads={
+            key: torch.cat([rows, rows[[0] * len(new)]]) if key in _BY_TREEBANK else rows
+            for key, rows in shared.heads.items()
+        },
     )
 
 

@@ -6,6 +6,7 @@ from crac.inference import linking
 from crac.inference.linking import Clustering, Opinion, StreamingLinker, Voter
 from crac.inference.mentions import average_candidates, select_mentions
 from crac.inference.routing import Route, choose_route
+from crac.model.config import Thresholds
 from crac.model.extractor import Spans
 from crac.model.linker import IMPOSSIBLE, Links
 from crac.model.pairs import MENTION_ROW
@@ -14,6 +15,7 @@ from crac.model.pairs import MENTION_ROW
 def rows_of(starts, ends):
     rows = np.zeros(len(starts), dtype=MENTION_ROW)
     rows["index"], rows["start"], rows["end"] = np.arange(len(starts)), starts, ends
+    rows["chance"] = 1
     return rows
 
 
@@ -99,15 +101,28 @@ class SameNumber:
         return Links(logits, shortlist, final)
 
 
+@pytest.mark.parametrize(("doubt", "expected"), [(0, [0, 1, 0, 1]), (5, [0, 1, 2, 3])])
+def test_doubt_of_either_mention_weakens_a_link(doubt, expected):
+    rows, clustering = rows_of(np.arange(6), np.arange(6)), Clustering()
+    rows["chance"] = [0.1, 1, 1, 0.1, 0.9, 0.9]
+    voter = Voter(SameNumber(), Thresholds(mention=0.05, link=0, doubt=doubt), softmax=True)
+    linker = StreamingLinker([voter], clustering)
+    linker.add([(torch.tensor([[1.0], [2], [1], [2], [3], [3]]), rows)])
+    linker.flush()
+    assert clustering.entity_of == [*expected, *[expected[-1] + 1] * 2]
+
+
 def test_an_entity_outlasts_a_long_absence_while_the_memory_stays_bounded():
     numbers = np.arange(12_000)
     numbers[[*range(8), -1]] = -1  # a character of the first page returns on the last
     rows = rows_of(np.arange(len(numbers)), np.arange(len(numbers)))
     rows["text"] = numbers
     scorer, clustering = SameNumber(), Clustering()
-    linker = StreamingLinker([Voter(scorer, threshold=0.0, softmax=True)], clustering)
+    linker = StreamingLinker(
+        [Voter(scorer, Thresholds(mention=0.5, link=0), softmax=True)], clustering
+    )
     for part in np.array_split(np.arange(len(rows)), 70):
-        linker.add([(torch.as_tensor(numbers[part])[:, None], rows[part])])
+        linker.add([(torch.as_tensor(numbers[part]).float()[:, None], rows[part])])
     linker.flush()
     assert clustering.entity_of[-1] == 0
     assert clustering.sizes == [9] + [1] * (len(numbers) - 9)
