@@ -1,4 +1,4 @@
-# The bundled model: `cpu`, deeper and for longer. Start one process on each of two cores.
+# As `cpu`, deeper and for longer. Start one process on each of two cores.
 version: 1
 precision: int8
 cache_gb: 3.0
