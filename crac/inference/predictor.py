@@ -15,7 +15,7 @@ from crac.inference.reading import Reading
 from crac.inference.routing import Route
 from crac.model.features import aligned_segments
 from crac.model.generator import Generator
-from crac.model.hardware import DTYPES, choose_device, choose_precision, floating
+from crac.model.hardware import DTYPES, choose_device, choose_precision
 from crac.model.model import BaseModel
 from crac.model.storage import GENERATOR, locate
 from crac.model.windows import Segment
@@ -52,7 +52,7 @@ class Predictor:
                 if len(folders) > 1:
                     cause = "generates its mentions, so it cannot be part of an ensemble"
                     raise InputError(folder, None, cause)
-                generator = Generator.open(folder / GENERATOR).place(place, floating(dtype))
+                generator = Generator.open(folder / GENERATOR).place(place, dtype)
         return cls(*(open_model(folder, place, dtype) for folder in folders), generator=generator)
 
     def route(self, treebank: str | None = None, language: str | None = None) -> Route:

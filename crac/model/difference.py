@@ -64,7 +64,7 @@ def compact_difference(
             continue
         if change.ndim == 2 and rank and 2 * rank * sum(change.shape) < change.numel():
             left, strengths, right = torch.linalg.svd(change.float(), full_matrices=False)
-            difference[name + ":up"] = (left * strengths)[:, :rank].half()
+            difference[name + ":up"] = (left[:, :rank] * strengths[:rank]).half()
             difference[name + ":down"] = right[:rank].half()
         elif change.ndim == 2 and change.numel() >= _SMALLEST_QUANTISED:
             scale = change.abs().amax(dim=1, keepdim=True).clamp_min(1e-12) / 127

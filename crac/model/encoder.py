@@ -56,11 +56,12 @@ class Encoder(nn.Module):
             dtype = torch.float32  # its activations overflow
         self.dtype = floating(dtype)
         self.is_int8 = cast and dtype == torch.int8 and model_type in BERT_FAMILY
+        if not cast:
+            return
         frozen = [
             module
             for name, module in self.layers.named_modules()
-            if cast
-            and isinstance(module, nn.Linear)
+            if isinstance(module, nn.Linear)
             and "adapter" not in name
             and not module.weight.requires_grad
         ]

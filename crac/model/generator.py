@@ -20,6 +20,7 @@ from crac.model.config import GeneratorConfig
 from crac.model.encoder import weight_fingerprint
 from crac.model.features import Features
 from crac.model.grammar import Grammar, Tokens
+from crac.model.hardware import floating
 from crac.model.hub import load_generative
 from crac.model.pieces import Splitter
 from crac.model.prompts import INSTRUCTION, Item, Span, harmless, output_units, parse
@@ -100,7 +101,8 @@ class Generator(nn.Module):
         return StoredGenerator(self.config, self.fingerprint, dict(self.tuned))
 
     def place(self, device: torch.device, dtype: torch.dtype) -> "Generator":
-        self._dtype = torch.float32 if dtype == torch.float16 else dtype  # T5 overflows in fp16
+        # T5 overflows in fp16.
+        self._dtype = torch.float32 if dtype == torch.float16 else floating(dtype)
         for name, module in self.named_modules():
             if isinstance(module, nn.Linear) and ".lora_" not in name:
                 module.to(self._dtype)

@@ -1,7 +1,7 @@
 """A frozen linear layer, in the form in which a CPU multiplies it fastest."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import torch
@@ -64,25 +64,28 @@ def differentiable_int8_linear(weight: Tensor, bias: Tensor, outliers: Tensor) -
     """
     width = min(weight.shape)
     forward = int8_linear(weight, bias, outliers if weight.shape[1] == width else None)
-    backward = int8_linear(
-        weight.T.contiguous(),
-        bias.new_zeros(weight.shape[1]),
-        outliers if len(weight) == width else None,
-    )
-    return lambda rows: _Frozen.apply(rows.flatten(0, -2), forward, backward).unflatten(
+
+    @cache
+    def transposed() -> Linear:  # never needed below the lowest layer that is trained
+        exact = outliers if len(weight) == width else None
+        return int8_linear(weight.T.contiguous(), bias.new_zeros(weight.shape[1]), exact)
+
+    return lambda rows: _Frozen.apply(rows.flatten(0, -2), forward, transposed).unflatten(
         0, rows.shape[:-1]
     )
 
 
 class _Frozen(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, rows: Tensor, forward: Linear, backward: Linear) -> Tensor:
-        context.transposed = backward
+    def forward(
+        context: Any, rows: Tensor, forward: Linear, transposed: Callable[[], Linear]
+    ) -> Tensor:
+        context.transposed = transposed
         return forward(rows)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
-        return context.transposed(gradient.contiguous()), None, None
+        return context.transposed()(gradient.contiguous()), None, None
 
 
 def outlier_dimensions(norm_biases: Sequence[Tensor]) -> Tensor:

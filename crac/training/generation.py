@@ -14,7 +14,6 @@ from crac.errors import CracError
 from crac.inference.proposals import Proposal, propose
 from crac.model.config import GeneratorConfig
 from crac.model.generator import Generator, Prompt
-from crac.model.hardware import floating
 from crac.model.prompts import OUTCOMES, Span, count_outcomes
 from crac.model.storage import GENERATOR, StoredGenerator
 from crac.model.windows import Segment
@@ -49,7 +48,7 @@ def train_generator(shop: Workshop, base: Path, names: Sequence[str]) -> StoredG
         logger.warning("the model's generator has another shape; starting a new one")
     if not stage.epochs:
         return generator.stored()
-    generator.place(shop.team.device, floating(shop.team.dtype))
+    generator.place(shop.team.device, shop.team.dtype)
     splitter = shop.load_model(base).encoder.splitter
     corpora = [shop.read_corpus(name, splitter) for name in names]
     lessons = {

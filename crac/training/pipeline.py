@@ -187,13 +187,12 @@ class _Pipeline:
         if not corpus.dev:
             return start
         proposals, more = None, {}
-        dtype = floating(shop.team.dtype)  # the thresholds are for prediction's usual precision
         if self._generator.is_dir():
-            generator = Generator.open(self._generator).place(shop.team.device, dtype)
+            generator = Generator.open(self._generator).place(shop.team.device, shop.team.dtype)
             proposals = propose_dev(generator, corpus)
             more["generated"] = found = judge(generator, corpus, proposals)
             logger.info("calibrate/%s: F1 of generated mentions %.2f", name, found["f1"])
-        encodings = shop.encodings(model, dtype)
+        encodings = shop.encodings(model, floating(shop.team.dtype))  # as prediction's default
         thresholds, counts = calibrate(model, encodings, corpus, shop.team, proposals)
         logger.info("calibrate/%s: dev CoNLL F1 %.2f with %s", name, conll(counts), thresholds)
         if shop.team.is_leader:

@@ -21,7 +21,7 @@ SETTINGS = (
     "joint={steps: 4, evaluations: 2, excerpts: 0.3}",
     "adapt.max_examples=2",
     "tune={epochs: 2, max_examples: 4, group_examples: 0.5}",
-    "encoder_training={dropout: true, lora_optimizer: muon}",
+    "encoder_training.dropout=true",
     "data={train_documents: 2, dev_words: 1, calibration_words: 1}",
 )
 
@@ -67,6 +67,24 @@ def test_a_run_that_is_broken_again_and_again_equals_an_unbroken_one(go, unbroke
     assert nth > 3 and result == unbroken[1]
     assert 14 < len(steps) < 14 + 9  # it took up checkpoints, and lost one step at most each time
     assert not list(tmp_path.rglob("*.partial")) and not (tmp_path / "checkpoints").exists()
+
+
+def test_muon_goes_on_with_its_momentum(go, tmp_path):
+    muon = ("encoder_training.lora_optimizer=muon", "stages=[joint]", "joint.evaluations=0")
+    steps, train_step = itertools.count(1), loop.Loop._train
+
+    def stop_once(*arguments):
+        if next(steps) == 3:
+            raise KeyboardInterrupt
+        return train_step(*arguments)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(loop.Loop, "_train", stop_once)
+        with pytest.raises(KeyboardInterrupt):
+            go(tmp_path / "broken", *muon)
+        result = go(tmp_path / "broken", *muon)
+    assert next(steps) == 6  # four steps and the broken one
+    assert result == go(tmp_path / "whole", *muon)
 
 
 def command(encoder, data, out, *more):
