@@ -1,21 +1,25 @@
-# The whole encoder, fully fine-tuned, for one GPU or several. Not yet run on a GPU: the rates
-# are the usual ones for full fine-tuning, and the other choices are those of `cpu`.
+# A large encoder, fully fine-tuned, for a whole CorefUD release on one GPU or several. Not yet run
+# at that scale: the encoder's rate is a usual one for its size, and the rest follows `bundled`.
 version: 1
 cache_gb: 16.0
 checkpoint_seconds: 600
 data: {dev_words: 10000}
 model:
-  encoder: {layers: null}
-adapter: {layers: null}
+  encoder: {name: FacebookAI/xlm-roberta-large, layers: null}
+  heads: {dropout: 0.15, treebank_scales: true}
+  thresholds: {mention: 0.1, link: -0.5, doubt: 0.5}
+adapter: {layers: 8}
 encoder_training: {frozen_layers: 0, dropout: true}
+objective: {syntax_dropout: 0.3}
 joint:
   encoder: full
   steps: 30000
+  excerpts: 0.1
   windows: 2
   batch: 4
-  encoder_rate: 2.0e-5
+  encoder_rate: 1.0e-5
   head_rate: 5.0e-4
   evaluations: 15
-  patience: 6
+  patience: 15  # the rate is still high for most of the stage, so a pause says little
 adapt: {max_examples: 4000, batch: 2, adapter_rate: 2.0e-4, head_rate: 1.0e-4}
 tune: {max_examples: 4000, head_rate: 1.0e-4}
