@@ -9,7 +9,7 @@ model:
 encoder_training: {lora_optimizer: muon}
 objective: {syntax_dropout: 0.3}
 joint:
-  steps: 11000
+  steps: 9000
   excerpts: 0.1
   windows: 2
   batch: 2
