@@ -65,6 +65,7 @@ joint:                      # the encoder and the heads, on all treebanks
   sampling_exponent: 0.5    # a treebank is drawn in proportion to its size to this power
   excerpts: 0.0             # share of examples cut to a few sentences, as short texts are
   encoder: lora             # frozen | lora | full
+  encoder_share: 1.0        # of the encoder's change, keep this much at the end: see training.md
   windows: 1                # encoder windows in an example
   batch: 1                  # examples in a step, over all processes
   encoder_rate: 7.0e-4
@@ -115,6 +116,9 @@ tune:                       # per treebank: the heads, on whole documents; keys 
   warmup: 0.06
   evaluations: 0
   patience: 3
+
+calibrate:                  # per treebank: scores on its dev set
+  fit: [mention, link]      # the thresholds to fit there first; a few documents fit only noise
 
 generator:                  # DFKI-MPrompt: mentions written by a frozen T5, for all treebanks
   name: google/mt5-base     # a hub name or a folder, of the T5 family

@@ -1,11 +1,11 @@
-# As `cpu`, deeper and for longer. Start one process on each of two cores.
+# It makes the bundled model: as `cpu`, deeper and for longer. Start one process on each of two cores.
 version: 1
 precision: int8
 cache_gb: 3.0
 model:
   encoder: {layers: 10}
   heads: {dropout: 0.15, treebank_scales: true}
-  thresholds: {mention: 0.1, link: -0.5, doubt: 0.5}
+  thresholds: {mention: 0.03, link: 0.0, doubt: 1.0}
 encoder_training: {lora_optimizer: muon}
 objective: {syntax_dropout: 0.3}
 joint:
@@ -14,7 +14,12 @@ joint:
   windows: 2
   batch: 2
   encoder_rate: 1.2e-3
+  encoder_share: 0.85
   head_rate: 8.0e-4
   weight_decay: 0.1
   warmup: 0.02
   evaluations: 0
+# After so long a joint stage, more of these two only overfits.
+adapt: {epochs: 1, max_examples: 40, batch: 2, adapter_rate: 2.0e-4, head_rate: 3.0e-5}
+tune: {epochs: 1, max_examples: 48, batch: 2, head_rate: 1.0e-4, stored_rank: 48}
+calibrate: {fit: []}

@@ -1,2 +1,2 @@
-# What works best on one or two cores: the defaults. It made the bundled model.
+# A good model in a few hours of one core: the defaults.
 version: 1

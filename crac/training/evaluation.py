@@ -17,7 +17,10 @@ from crac.training.corpus import Corpus
 from crac.training.encodings import Encodings
 from crac.training.team import Team
 
-_GRID = {"mention": (0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6), "link": (-1.5, -1.0, -0.5, 0.0, 0.5, 1.0)}
+_GRID: dict[str, tuple[float, ...]] = {
+    "mention": (0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6),
+    "link": (-1.5, -1.0, -0.5, 0.0, 0.5, 1.0),
+}
 _WORTH_DROPPING_SYNTAX = 1.0
 
 
@@ -54,8 +57,9 @@ def calibrate(
     corpus: Corpus,
     team: Team,
     proposals: Mapping[Segment, Proposal] | None,
+    fit: Sequence[str],
 ) -> tuple[Thresholds, list[Counts]]:
-    """The thresholds that do best on the dev set, and its counts with them."""
+    """The thresholds, with those named in `fit` chosen on the dev set, and its counts with them."""
 
     @cache
     def counts(thresholds: Thresholds) -> list[Counts]:
@@ -67,7 +71,10 @@ def calibrate(
         blind = best.model_copy(update={"syntax": False})
         if conll(counts(blind)) > conll(counts(best)) + _WORTH_DROPPING_SYNTAX:
             best = blind
-    for key, values in _GRID.items():
+    for key in fit:
+        values, own = _GRID[key], getattr(best, key)
+        if not values[0] <= own <= values[-1]:  # the model's own must be able to win
+            values = tuple(sorted((*values, own)))
         options = [best.model_copy(update={key: value}) for value in values]
         best = smooth_peak(options, lambda option: conll(counts(option)), default=best)
     return best, counts(best)

@@ -95,6 +95,6 @@ def train_joint(shop: Workshop, base: Path, names: Sequence[str]) -> Shared:
         for_muon=tuning.for_muon,
     )
     Loop(job, recipe, shop.team, shop.folder).run()
-    encoder = combine(model.shared.encoder, tuning.difference())
+    encoder = combine(model.shared.encoder, tuning.difference(stage.encoder_share))
     description = model.shared.description.model_copy(update={"joint": True})
     return Shared(description, encoder, model.heads.state_dict())

@@ -79,6 +79,7 @@ class JointStage(EncoderStage):
     steps: PositiveInt
     sampling_exponent: NonNegativeFloat
     excerpts: Share
+    encoder_share: Share
 
 
 class TreebankStage(EncoderStage):
@@ -92,6 +93,10 @@ class TreebankStage(EncoderStage):
     hard_share: Share
     hard_ranking: Ranking
     stored_rank: PositiveInt | None
+
+
+class Calibration(Settings):
+    fit: tuple[Literal["mention", "link"], ...]
 
 
 class Recipe(Settings):
@@ -110,6 +115,7 @@ class Recipe(Settings):
     joint: JointStage
     adapt: TreebankStage
     tune: TreebankStage
+    calibrate: Calibration
     generator: GeneratorStage
 
 

@@ -61,8 +61,12 @@ class EncoderTuning:
             self.parameters[f"{name}.weight:up"] = layer.lora_B["default"].weight
             self.parameters[f"{name}.weight:down"] = layer.lora_A["default"].weight
 
-    def difference(self) -> Difference:
+    def difference(self, share: float = 1.0) -> Difference:
+        """What training changed, or a share of the way there."""
         now = {name: parameter.detach().cpu() for name, parameter in self.parameters.items()}
         if self._method == "full":
             now = {name: weight - self._before[name] for name, weight in now.items()}
-        return {name: weight.half() for name, weight in now.items()}
+        return {
+            name: (weight if name.endswith(":down") else share * weight).half()
+            for name, weight in now.items()
+        }

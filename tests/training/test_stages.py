@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -6,8 +7,10 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from crac.errors import CracError
 from crac.inference.predictor import Predictor
+from crac.model.config import Thresholds
+from crac.model.difference import changed, names_in
 from crac.model.storage import Shared, Specialisation
-from crac.training import loop, specialising
+from crac.training import evaluation, loop, specialising
 from crac.training.pipeline import train
 from crac.training.recipe import load_recipe
 from crac.training.run import read_scores
@@ -113,10 +116,10 @@ def test_what_trains_gets_a_gradient_and_the_rest_stays_bit_identical(
     train(recipe, tiny_data, tmp_path / "run", treebanks=["en_gum"])
     expected = {"joint": joint, "adapt/en_gum": {"adapters"}, "tune/en_gum": tune}
     assert list(watched) == list(expected)
-    for job, (trainable, moved, changed) in watched.items():
+    for job, (trainable, moved, differing) in watched.items():
         assert parts(trainable) == {"heads"} | expected[job]
         assert trainable == moved
-        assert changed <= trainable and parts(changed) == parts(trainable)
+        assert differing <= trainable and parts(changed) == parts(trainable)
     assert len(predictions(tmp_path / "run", "en_gum")[0].words) == 70
 
 
@@ -216,9 +219,35 @@ def test_without_a_joint_stage_the_untrained_heads_never_serve(tmp_path, tiny_en
         predictor.route(language="tr")
 
 
-@pytest.mark.parametrize("name", ["gpu", "dfki-adapt", "maverick-de"])
-def test_the_recipes_for_a_gpu_run(tmp_path, tiny_encoder, tiny_data, name):
+@pytest.mark.parametrize("name", ["bundled", "gpu", "dfki-adapt", "maverick-de"])
+def test_the_long_recipes_run(tmp_path, tiny_encoder, tiny_data, name):
     recipe = load_recipe(name, [*tiny.overrides(tiny_encoder), "tune.evaluations=1"])
     train(recipe, tiny_data, tmp_path, treebanks=["en_gum"])
     assert Specialisation.read(tmp_path / "treebanks/en_gum").heads
     assert len(predictions(tmp_path, "en_gum")) == 1
+
+
+@pytest.mark.parametrize("method", ["lora", "full"])
+def test_a_share_of_the_encoders_change_is_kept(tmp_path, tiny_data, tiny_encoder, method):
+    def change(share):
+        joint = f"joint={{encoder: {method}, encoder_rate: 0.02, encoder_share: {share}}}"
+        recipe = tiny.recipe(tiny_encoder, "stages=[joint]", joint)
+        train(recipe, tiny_data, tmp_path / str(share), treebanks=["en_gum"])
+        difference = Shared.read(tmp_path / str(share)).encoder
+        name = next(name for name in names_in(difference) if name.endswith("query.weight"))
+        width = len(difference.get(name, difference.get(name + ":up")))
+        return changed(torch.zeros(width, width), name, difference)
+
+    whole = change(1.0)
+    assert whole.abs().max() > 1e-3
+    assert torch.allclose(change(0.5), whole / 2, atol=1e-5)
+
+
+@pytest.mark.parametrize(("fit", "link"), [([], 0.2), (["mention"], 0.2), (["link"], -1.5)])
+def test_calibration_fits_what_is_named_and_tries_the_models_own_value(monkeypatch, fit, link):
+    """Here lower is always better, and the model's mention threshold is below the grid."""
+    monkeypatch.setattr(evaluation, "evaluate", lambda *given, **_: given[3])
+    monkeypatch.setattr(evaluation, "conll", lambda tried: -tried.mention - tried.link)
+    model = SimpleNamespace(config=SimpleNamespace(thresholds=Thresholds(mention=0.03, link=0.2)))
+    found, _ = evaluation.calibrate(model, None, SimpleNamespace(train=[]), None, None, fit)
+    assert found == Thresholds(mention=0.03, link=link)
