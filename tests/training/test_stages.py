@@ -119,7 +119,7 @@ def test_what_trains_gets_a_gradient_and_the_rest_stays_bit_identical(
     for job, (trainable, moved, differing) in watched.items():
         assert parts(trainable) == {"heads"} | expected[job]
         assert trainable == moved
-        assert differing <= trainable and parts(changed) == parts(trainable)
+        assert differing <= trainable and parts(differing) == parts(trainable)
     assert len(predictions(tmp_path / "run", "en_gum")[0].words) == 70
 
 
