@@ -47,10 +47,7 @@ def train(
         return
     if scores := run.read_scores(out):
         rows = [[name, row["match"], row["conll"]] for name, row in scores.items()]
-        notes = [
-            "Thresholds were fitted on these dev sets.",
-            OFFICIAL_FILES_NOTE,
-        ]
+        notes = ["These dev sets may have chosen thresholds and checkpoints.", OFFICIAL_FILES_NOTE]
         Table("Dev", ["Treebank", "Match", "CoNLL F1"], rows, notes).show(console.out)
     if generated := {name: row["generated"] for name, row in scores.items() if "generated" in row}:
         first = next(iter(generated.values()))

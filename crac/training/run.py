@@ -61,7 +61,7 @@ def exclusively(folder: Path) -> Iterator[None]:
 
 
 def read_scores(folder: Path) -> dict[str, dict[str, Any]]:
-    """Each treebank's scores on the dev set that its thresholds were fitted on."""
+    """Each treebank's dev scores, as `calibrate` left them."""
     path = folder / _SCORES
     return json.loads(path.read_bytes()) if path.is_file() else {}
 

@@ -109,7 +109,7 @@ def _report(results: Results, baseline: str, n_seeds: int, out: Path) -> Table:
     notes = [
         f"Seeds pooled: {n_seeds}. The gain is the mean's over {baseline}, with a 95% interval "
         "from a paired bootstrap of dev documents; it leaves out the variation between seeds.",
-        "Each variant's thresholds were fitted on the dev sets.",
+        "The dev sets may have chosen each variant's thresholds and checkpoint.",
         OFFICIAL_FILES_NOTE,
     ]
     columns = ["Variant", "Treebank", "CoNLL", "Low", "High"]

@@ -104,7 +104,7 @@ class _Study:
         write_text(self._out / "groups.yaml", yaml.safe_dump(groups.model_dump(), sort_keys=False))
         notes = [
             "A source is a treebank's adapter, heads and thresholds; joint has none of them. On "
-            "the diagonal, the thresholds were fitted on the target's dev set.",
+            "the diagonal, the target's dev set may have chosen the thresholds.",
             *self._notes(),
         ]
         cells: list[list[Cell]] = [[name, *row] for name, row in zip(sources, rows, strict=True)]
