@@ -47,16 +47,15 @@ class Clustering:
         """Take the next mentions. Several models' support for each entity is averaged."""
         votes = zip(*map(self._votes, opinions), strict=True)
         share = 1 / len(opinions)
-        for start, end, its in zip(
-            rows["start"].tolist(), rows["end"].tolist(), votes, strict=True
-        ):
+        columns = (rows[key].tolist() for key in ("start", "end", "chance"))
+        for start, end, p_mention, its in zip(*columns, votes, strict=True):
             support: dict[int, float] = defaultdict(float)
             p_none = bar = 0.0
             for own_support, own_none, own_bar in its:
                 for entity, chance in own_support.items():
                     support[entity] += share * chance
                 p_none, bar = p_none + share * own_none, bar + share * own_bar
-            self._place(start, end, support, p_none, bar)
+            self._place(start, end, support, p_mention * p_none, bar)
 
     def _votes(self, opinion: Opinion) -> Iterator[tuple[dict[int, float], float, float]]:
         """Per mention: each entity's support, the chance of none, and what a link must beat.
@@ -84,7 +83,7 @@ class Clustering:
             yield support, p_none, p_none if softmax else 0.5
 
     def _place(
-        self, start: int, end: int, support: dict[int, float], p_none: float, bar: float
+        self, start: int, end: int, support: dict[int, float], p_new: float, bar: float
     ) -> None:
         self._open = [span for span in self._open if span[1] >= start]
         for other_start, other_end, entity in self._open:
@@ -92,7 +91,7 @@ class Clustering:
                 support.pop(entity, None)
         entity, chance = max(support.items(), key=lambda item: item[1], default=(-1, 0.0))
         if chance <= bar:
-            entity, chance = len(self.sizes), p_none
+            entity, chance = len(self.sizes), p_new
             self.sizes.append(0)
             self.last_seen.append(0)
         self.sizes[entity] += 1

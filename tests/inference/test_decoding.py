@@ -145,3 +145,12 @@ def test_an_entity_outlasts_a_long_absence_while_the_memory_stays_bounded():
 def test_routes(treebank, language, expected):
     known = ["de_parcorfull", "de_potsdamcc", "es_ancora", "fr_democrat", "nl_mine"]
     assert choose_route(known, treebank, language) == expected
+
+
+def test_a_doubtful_mention_starts_its_entity_with_little_confidence():
+    rows, clustering = rows_of([0, 1], [0, 1]), Clustering()
+    rows["chance"] = 0.25, 0.5
+    logits = torch.tensor([[IMPOSSIBLE], [-np.log(3)]])
+    clustering.add(rows, [Opinion(np.zeros((2, 1), dtype=int), logits, softmax=True)])
+    assert clustering.entity_of == [0, 1]
+    assert clustering.confidence == pytest.approx([0.25, 0.5 * 0.75])
