@@ -36,7 +36,9 @@ def train(
     if base is not None or settings.from_bundled:
         for override in overrides or ():
             if override.startswith(("model.", "model=")):
-                raise CracError(f"{override}: a model that is trained further keeps its own shape")
+                raise CracError(
+                    f"{override}: a model that is trained further keeps its own settings"
+                )
     find_treebanks(data, treebank or ())  # refuse a wrong path before the slow imports
 
     from crac.report.tables import OFFICIAL_FILES_NOTE, Table

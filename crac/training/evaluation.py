@@ -58,14 +58,20 @@ def calibrate(
     team: Team,
     proposals: Mapping[Segment, Proposal] | None,
     fit: Sequence[str],
+    start: Thresholds | None = None,
 ) -> tuple[Thresholds, list[Counts]]:
-    """The thresholds, with those named in `fit` chosen on the dev set, and its counts with them."""
+    """The thresholds, with those named in `fit` chosen on the dev set, and its counts with them.
+
+    The others stay as in `start`, a treebank's earlier ones, or else as in the model.
+    """
 
     @cache
     def counts(thresholds: Thresholds) -> list[Counts]:
         return evaluate(model, encodings, corpus, thresholds, team, proposals=proposals)
 
     best = model.config.thresholds
+    if start is not None:  # whether syntax helps is decided anew, as the train set may have changed
+        best = start.model_copy(update={"syntax": best.syntax})
     # A treebank trained without syntax may be misled by the syntax of other files.
     if not any(document.features.columns[:, Col.UPOS].any() for document in corpus.train):
         blind = best.model_copy(update={"syntax": False})

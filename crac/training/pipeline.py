@@ -193,8 +193,8 @@ class _Pipeline:
             more["generated"] = found = judge(generator, corpus, proposals)
             logger.info("calibrate/%s: F1 of generated mentions %.2f", name, found["f1"])
         encodings = shop.encodings(model, floating(shop.team.dtype))  # as prediction's default
-        fit = shop.recipe.calibrate.fit
-        thresholds, counts = calibrate(model, encodings, corpus, shop.team, proposals, fit)
+        fit, own = shop.recipe.calibrate.fit, start.thresholds
+        thresholds, counts = calibrate(model, encodings, corpus, shop.team, proposals, fit, own)
         logger.info("calibrate/%s: dev CoNLL F1 %.2f with %s", name, conll(counts), thresholds)
         if shop.team.is_leader:
             run.add_scores(shop.folder, name, corpus.match, counts, **more)

@@ -1,4 +1,5 @@
 import json
+import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -251,3 +252,17 @@ def test_calibration_fits_what_is_named_and_tries_the_models_own_value(monkeypat
     model = SimpleNamespace(config=SimpleNamespace(thresholds=Thresholds(mention=0.03, link=0.2)))
     found, _ = evaluation.calibrate(model, None, SimpleNamespace(train=[]), None, None, fit)
     assert found == Thresholds(mention=0.03, link=link)
+
+
+def test_fine_tuning_keeps_the_thresholds_that_it_does_not_fit(
+    tmp_path, tiny_model, tiny_encoder, tiny_data
+):
+    base = shutil.copytree(tiny_model, tmp_path / "base")
+    stored = base / "treebanks/en_gum/treebank.json"
+    record = json.loads(stored.read_text())
+    record["thresholds"].update(mention=0.123, link=0.7, syntax=False)
+    stored.write_text(json.dumps(record))
+    recipe = tiny.recipe(tiny_encoder, "stages=[calibrate]", "calibrate.fit=[]")
+    train(recipe, tiny_data, tmp_path / "run", base=base, treebanks=["en_gum"])
+    kept = Specialisation.read(tmp_path / "run/treebanks/en_gum").thresholds
+    assert kept == Thresholds(mention=0.123, link=0.7, syntax=True)
