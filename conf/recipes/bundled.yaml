@@ -19,7 +19,7 @@ joint:
   weight_decay: 0.1
   warmup: 0.02
   evaluations: 0
-# After so long a joint stage, more of these two only overfits.
-adapt: {epochs: 1, max_examples: 40, batch: 2, adapter_rate: 2.0e-4, head_rate: 3.0e-5}
-tune: {epochs: 1, max_examples: 48, batch: 2, head_rate: 1.0e-4, stored_rank: 48}
+# After so long a joint stage, more of these two gains nothing.
+adapt: {epochs: 2, max_examples: 80, batch: 2, adapter_rate: 3.0e-4, head_rate: 0.0}
+tune: {epochs: 1, max_examples: 48, batch: 2, head_rate: 3.0e-5, group_examples: 0.5, stored_rank: 48}
 calibrate: {fit: []}
