@@ -58,20 +58,16 @@ def calibrate(
     team: Team,
     proposals: Mapping[Segment, Proposal] | None,
     fit: Sequence[str],
-    start: Thresholds | None = None,
+    start: Thresholds,
 ) -> tuple[Thresholds, list[Counts]]:
-    """The thresholds, with those named in `fit` chosen on the dev set, and its counts with them.
-
-    The others stay as in `start`, a treebank's earlier ones, or else as in the model.
-    """
+    """`start`, with the thresholds in `fit` chosen on the dev set, and its counts with them."""
 
     @cache
     def counts(thresholds: Thresholds) -> list[Counts]:
         return evaluate(model, encodings, corpus, thresholds, team, proposals=proposals)
 
-    best = model.config.thresholds
-    if start is not None:  # whether syntax helps is decided anew, as the train set may have changed
-        best = start.model_copy(update={"syntax": best.syntax})
+    # Whether syntax helps is decided anew, as the train set may have changed.
+    best = start.model_copy(update={"syntax": model.config.thresholds.syntax})
     # A treebank trained without syntax may be misled by the syntax of other files.
     if not any(document.features.columns[:, Col.UPOS].any() for document in corpus.train):
         blind = best.model_copy(update={"syntax": False})
@@ -79,7 +75,7 @@ def calibrate(
             best = blind
     for key in fit:
         values, own = _GRID[key], getattr(best, key)
-        if not values[0] <= own <= values[-1]:  # the model's own must be able to win
+        if not values[0] <= own <= values[-1]:  # the starting value must be able to win
             values = tuple(sorted((*values, own)))
         options = [best.model_copy(update={key: value}) for value in values]
         best = smooth_peak(options, lambda option: conll(counts(option)), default=best)

@@ -193,7 +193,7 @@ class _Pipeline:
             more["generated"] = found = judge(generator, corpus, proposals)
             logger.info("calibrate/%s: F1 of generated mentions %.2f", name, found["f1"])
         encodings = shop.encodings(model, floating(shop.team.dtype))  # as prediction's default
-        fit, own = shop.recipe.calibrate.fit, start.thresholds
+        fit, own = shop.recipe.calibrate.fit, start.thresholds or model.config.thresholds
         thresholds, counts = calibrate(model, encodings, corpus, shop.team, proposals, fit, own)
         logger.info("calibrate/%s: dev CoNLL F1 %.2f with %s", name, conll(counts), thresholds)
         if shop.team.is_leader:

@@ -250,7 +250,8 @@ def test_calibration_fits_what_is_named_and_tries_the_models_own_value(monkeypat
     monkeypatch.setattr(evaluation, "evaluate", lambda *given, **_: given[3])
     monkeypatch.setattr(evaluation, "conll", lambda tried: -tried.mention - tried.link)
     model = SimpleNamespace(config=SimpleNamespace(thresholds=Thresholds(mention=0.03, link=0.2)))
-    found, _ = evaluation.calibrate(model, None, SimpleNamespace(train=[]), None, None, fit)
+    corpus, start = SimpleNamespace(train=[]), model.config.thresholds
+    found, _ = evaluation.calibrate(model, None, corpus, None, None, fit, start)
     assert found == Thresholds(mention=0.03, link=link)
 
 
