@@ -1,5 +1,5 @@
 # A large encoder, fully fine-tuned, for a whole CorefUD release on one GPU or several. Not yet run
-# at that scale: the encoder's rate is a usual one for its size, and the rest follows `bundled`.
+# at that scale: the encoder's rate is a usual one for its size, and the heads are as in `bundled`.
 version: 1
 cache_gb: 16.0
 checkpoint_seconds: 600
