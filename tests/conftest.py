@@ -9,6 +9,7 @@ from tests import tiny
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+os.environ.setdefault("ACCELERATE_USE_CPU", "true")  # test_cuda.py alone trains on a GPU
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -57,4 +58,15 @@ def tiny_model(tmp_path_factory, tiny_encoder, tiny_data):
         tiny_data,
         out,
     )
+    return out
+
+
+@pytest.fixture(scope="session")
+def tiny_zero_model(tmp_path_factory, tiny_encoder):
+    """A joint model of es_ancora, whose made-up corpus has zeros, and of en_gum."""
+    from crac.training.pipeline import train
+
+    data = tiny.write_treebanks(tmp_path_factory.mktemp("zeros"), ["en_gum", "es_ancora"], 20)
+    out = tmp_path_factory.mktemp("model")
+    train(tiny.recipe(tiny_encoder, "stages=[joint,calibrate]", "joint.steps=250"), data, out)
     return out

@@ -2,6 +2,7 @@
 
 import random
 import string
+from dataclasses import replace
 
 from crac.corpus.conllu import format_conllu
 from crac.corpus.document import ROOT, Document, Entity, Mention, Sentence, Word
@@ -68,8 +69,12 @@ def write_generator(folder):
     return folder
 
 
-def story(seed, n_sentences=8):
-    """A woman and a man, named first and then mostly by pronoun, do things to things."""
+def story(seed, n_sentences=8, *, zeros=False):
+    """A woman and a man, named first and then mostly by pronoun, do things to things.
+
+    With `zeros`, a pronoun that repeats the last subject is dropped, and an empty node marks it.
+    """
+    last = None
     rng = random.Random(seed)
     names = {pronoun: rng.choice(options) for pronoun, options in PEOPLE.items()}
     words, sentences, entities = [], [], {}
@@ -86,6 +91,12 @@ def story(seed, n_sentences=8):
             ((".", "PUNCT"), None, at + 1, "punct"),
         ]:
             words.append(Word(form, str(len(words) - at + 1), form, upos, feats, parent, relation))
+        if zeros and not named and pronoun == last:
+            words[at:] = [
+                Word("_", "0.1", upos="PRON", deps=((at + 1, "nsubj"),), is_empty=True),
+                *(replace(word, id=str(n)) for n, word in enumerate(words[at + 1 :], 1)),
+            ]
+        last = pronoun
         sentences.append(Sentence(at, len(words), f"story{seed}-{number}"))
         entities.setdefault(pronoun, []).append(Mention((at,), at))
         entities.setdefault(thing, []).append(Mention((at + 2, at + 3), at + 3))
@@ -94,10 +105,14 @@ def story(seed, n_sentences=8):
 
 
 def write_treebanks(folder, names=("de_potsdamcc", "en_gum"), n_train=10):
+    """A Spanish treebank has zeros."""
     folder.mkdir(parents=True, exist_ok=True)
     for number, name in enumerate(names):
         for split, seeds in {"train": range(n_train), "dev": range(90, 93)}.items():
-            documents = [story(100 * number + seed, 6 + seed % 4 * 4) for seed in seeds]
+            documents = [
+                story(100 * number + seed, 6 + seed % 4 * 4, zeros=name.startswith("es_"))
+                for seed in seeds
+            ]
             path = folder / f"{name}-corefud-{split}.conllu"
             path.write_text(format_conllu(documents), encoding="utf-8")
     return folder

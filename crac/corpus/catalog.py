@@ -56,11 +56,11 @@ class Groups(Settings):
 
 
 def official_treebanks() -> list[str]:
-    return list(_treebanks())
+    return list(load_treebanks())
 
 
 def language_of(treebank: str) -> str:
-    known = _treebanks().get(treebank)
+    known = load_treebanks().get(treebank)
     return known.language if known else treebank.partition("_")[0]
 
 
@@ -69,5 +69,5 @@ def load_groups(path: str | Path | None = None) -> Groups:
 
 
 @cache
-def _treebanks() -> dict[str, _Treebank]:
-    return load_yaml(_Treebanks, CONF / "treebanks.yaml").treebanks
+def load_treebanks(path: Path = CONF / "treebanks.yaml") -> dict[str, _Treebank]:
+    return load_yaml(_Treebanks, path).treebanks

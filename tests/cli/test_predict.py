@@ -103,8 +103,16 @@ def test_an_official_name_decides_unless_an_option_does(
 
 
 def test_the_view_and_text_show_the_words(predict):
-    assert "Anna" in predict("-", "--view", input=LINE).stdout
-    assert predict("-", "--to", "text", input="Anna  came.").stdout == "Anna  came.\n"
+    sentences = [["Anna", "sees", "the", "lamp", "."], ["she", "likes", "the", "lamp", "."]]
+    line, options = json.dumps({"sentences": sentences}), ["--treebank", "en_gum"]
+    assert predict("-", "--view", *options, input=line).stdout.splitlines() == [
+        "[Anna]₁ sees [the lamp]₂ .",
+        "[she]₁ likes [the lamp]₂ .",
+    ]
+    text = predict(
+        "-", "--to", "text", *options, input="Anna  sees the lamp.\n\nshe likes the book."
+    )
+    assert text.stdout == "Anna  sees the lamp.\n\nAnna likes the book.\n"
 
 
 @pytest.mark.parametrize(

@@ -267,3 +267,18 @@ def test_fine_tuning_keeps_the_thresholds_that_it_does_not_fit(
     train(recipe, tiny_data, tmp_path / "run", base=base, treebanks=["en_gum"])
     kept = Specialisation.read(tmp_path / "run/treebanks/en_gum").thresholds
     assert kept == Thresholds(mention=0.123, link=0.7, syntax=True)
+
+
+def test_zeros_of_the_input_are_learned_and_linked(tiny_zero_model):
+    keys = [tiny.story(seed, 14, zeros=True) for seed in range(300, 305)]
+    predictor = Predictor.load(tiny_zero_model, precision="fp32")
+    linked = [
+        mention
+        for document in predictor.predict(keys, predictor.route("es_ancora"))
+        for entity in document.entities
+        for mention in entity.mentions[1:]
+        if document.words[mention.head].is_empty
+    ]
+    n_zeros = sum(word.is_empty for key in keys for word in key.words)
+    assert len(linked) >= 0.9 * n_zeros > 10
+    assert read_scores(tiny_zero_model)["es_ancora"]["conll"] > 85

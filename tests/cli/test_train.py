@@ -1,0 +1,43 @@
+import json
+
+from typer.testing import CliRunner
+
+from crac.cli.main import app
+from crac.corpus.discovery import find_files
+from crac.corpus.jsonl import format_jsonl
+from crac.model import storage
+from crac.training.run import read_scores
+from tests import tiny
+
+
+def run(*arguments, input=None):
+    result = CliRunner().invoke(app, list(map(str, arguments)), input, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def test_finetune_adds_a_corpus_to_the_bundled_model(tmp_path, tiny_model, monkeypatch):
+    monkeypatch.setattr(storage, "BUNDLED_MODEL", tiny_model)
+    data, out = tmp_path / "mine", tmp_path / "run"
+    data.mkdir()
+    (data / "train.jsonl").write_text(format_jsonl(map(tiny.story, range(4))))
+    (data / "dev.jsonl").write_text(format_jsonl([tiny.story(50)]))
+    options = ["--data", data, "--treebank", "nl_news", "--out", out]
+    result = run("train", "finetune", *options, *tiny.quick_overrides())
+    assert list(storage.treebank_folders(out)) == ["de_potsdamcc", "en_gum", "nl_news"]
+    assert f"{read_scores(out)['nl_news']['conll']:.2f}" in result.stdout
+    text = "Anna sees the lamp. she likes the lamp."
+    line = run("predict", "-", "--model", out, "--language", "nl", input=text).stdout
+    assert [[0, 0], [5, 5]] in json.loads(line)["clusters"]
+
+
+def test_submit_trains_by_a_recipe_and_uses_that_model(tmp_path, tiny_encoder):
+    data = tiny.write_treebanks(tmp_path / "data", ["xx_new"])
+    settings = [*tiny.overrides(tiny_encoder), "joint.steps=100"]
+    options = ["--split", "dev", "--out", tmp_path / "out", "--recipe", "cpu", "--precision=fp32"]
+    result = run("submit", data, *options, *(f"--set={setting}" for setting in settings))
+    score = read_scores(tmp_path / "out/model")["xx_new"]["conll"]
+    assert score > 80 and f"{score:.2f}" in result.stdout
+    assert "Zero-shot" not in result.stdout
+    (file,) = find_files(tmp_path / "out/submission.zip")
+    assert file.source.name == "xx_new-corefud-dev.conllu"
