@@ -13,11 +13,11 @@ from pathlib import Path
 from corpora import dev_documents
 
 from crac.corpus.document import Document, Word
+from crac.corpus.files.treebanks import find_treebanks
 from crac.corpus.heads import has_placeholder_heads
 from crac.inference.predictor import Predictor
 from crac.scoring.bootstrap import Interval, interval, mean_interval
 from crac.scoring.scorer import counts_by_document
-from crac.training.sources import find_treebanks
 
 
 def without_syntax(document: Document) -> Document:

@@ -17,7 +17,7 @@ from pathlib import Path
 from corpora import token_lists
 
 import crac
-from crac.training.sources import find_treebanks, read_all
+from crac.corpus.files.treebanks import find_treebanks, read_all
 
 
 def measure(label: str, *arguments: object) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from crac.corpus.document import Document, Entity, Mention, Word
-from crac.training.sources import find_treebanks, read_all
+from crac.corpus.files.treebanks import find_treebanks, read_all
 
 
 def dev_documents(data: Path, treebank: str) -> list[Document]:

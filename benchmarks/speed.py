@@ -19,10 +19,10 @@ import torch
 from corpora import dev_documents, part, token_lists
 
 from crac.corpus.document import Document
+from crac.inference.api.resolver import Resolver
 from crac.inference.predictor import Predictor
-from crac.inference.resolver import Resolver
-from crac.model.columns import Col
-from crac.model.windows import plan_segments
+from crac.model.features.columns import Col
+from crac.model.features.windows import plan_segments
 
 MOST_SUBWORDS = 460  # maverick-coref adds speaker tokens, and splits punctuation less thriftily
 

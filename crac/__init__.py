@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from crac.errors import CracError
 
 if TYPE_CHECKING:
-    from crac.inference.resolver import Resolver
-    from crac.inference.results import Document, Entity, Mention
+    from crac.inference.api.resolver import Resolver
+    from crac.inference.api.results import Document, Entity, Mention
 
 __version__ = "0.1.0"
 __all__ = ["CracError", "Document", "Entity", "Mention", "Resolver", "load"]
@@ -27,8 +27,8 @@ def load(
     precision: str = "auto",
 ) -> "Resolver":
     """Load the bundled model, or the one in a folder or under a hub id."""
+    from crac.inference.api.resolver import Resolver
     from crac.inference.predictor import Predictor
-    from crac.inference.resolver import Resolver
 
     return Resolver(Predictor.load(source, device=device, precision=precision))
 
@@ -36,4 +36,4 @@ def load(
 def __getattr__(name: str) -> object:
     if name not in _LAZY:
         raise AttributeError(f"module 'crac' has no attribute {name!r}")
-    return getattr(import_module(f"crac.inference.{_LAZY[name]}"), name)
+    return getattr(import_module(f"crac.inference.api.{_LAZY[name]}"), name)

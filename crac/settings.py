@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from crac.corpus.source import Source
 from crac.errors import InputError
+from crac.source import Source
 
 _S = TypeVar("_S", bound="Settings")
 

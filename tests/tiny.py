@@ -4,8 +4,8 @@ import random
 import string
 from dataclasses import replace
 
-from crac.corpus.conllu import format_conllu
 from crac.corpus.document import ROOT, Document, Entity, Mention, Sentence, Word
+from crac.corpus.formats.conllu import format_conllu
 
 ARCHITECTURES = ("bert", "xlm-roberta", "deberta-v2", "modernbert", "mt5")
 PEOPLE = {"she": ["Anna", "Berta", "Clara", "Dora"], "he": ["Emil", "Fritz", "Gustav", "Hans"]}

@@ -19,9 +19,9 @@ def convert(
     language: Language = None,
 ) -> None:
     """Convert between CoNLL-U, CoNLL-2012, JSON Lines and plain text."""
-    from crac.corpus.formats import format_of
-    from crac.corpus.inputs import read_inputs
-    from crac.corpus.outputs import plan_outputs, render, write_outputs
+    from crac.corpus.files.inputs import read_inputs
+    from crac.corpus.files.outputs import plan_outputs, render, write_outputs
+    from crac.corpus.formats.table import format_of
 
     if target and output != "-":
         raise CracError("name the output once: as the second argument or with -o")

@@ -16,6 +16,6 @@ def download(
     force: Annotated[bool, typer.Option("--force", help="Replace an earlier download.")] = False,
 ) -> None:
     """Fetch a CorefUD release or the blind test set, check it, and print its path."""
-    from crac.corpus.download import download as fetch
+    from crac.corpus.files.download import download as fetch
 
     typer.echo(fetch(name, out, url=url, sha256=sha256, force=force))

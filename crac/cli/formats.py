@@ -6,13 +6,9 @@ from typing import Annotated
 
 import typer
 
+from crac.corpus.formats.table import FORMATS
 
-class Format(StrEnum):
-    conllu = "conllu"
-    conll2012 = "conll2012"
-    jsonl = "jsonl"
-    text = "text"
-
+Format = StrEnum("Format", list(FORMATS))  # type: ignore[misc]
 
 InputPath = Annotated[
     Path, typer.Argument(metavar="INPUT", help="A file, a folder, a zip, or - for standard input.")

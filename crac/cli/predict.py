@@ -6,6 +6,7 @@ import typer
 
 from crac.cli.console import err, out
 from crac.cli.formats import From, InputPath, Language, Output, To
+from crac.corpus.formats.table import FORMATS
 from crac.errors import CracError
 
 
@@ -41,9 +42,9 @@ def predict(
     The output is the input with predicted coreference. Plain text gives JSON Lines, and
     `--to text` gives the text with its pronouns replaced.
     """
-    from crac.corpus.inputs import read_inputs
-    from crac.corpus.outputs import plan_outputs, write_outputs
-    from crac.corpus.tokenizer import base_language
+    from crac.corpus.files.inputs import read_inputs
+    from crac.corpus.files.outputs import plan_outputs, write_outputs
+    from crac.corpus.text.tokenizer import base_language
     from crac.inference.files import check_mentions, predict_inputs, render_predictions
     from crac.progress import progress
 
@@ -61,7 +62,7 @@ def predict(
     if given_mentions:
         check_mentions(inputs)
     if output == "-" and not output_format and out.file.isatty():
-        view = view or all(input.format == "text" for input in inputs)
+        view = view or not any(FORMATS[input.format].is_annotated for input in inputs)
     plan = None if view else plan_outputs(path, inputs, output, output_format)
 
     from crac.inference.predictor import Predictor

@@ -25,7 +25,7 @@ def report(
     format: options.Format = None,
 ) -> None:
     """Write one offline HTML page of scores, errors and documents."""
-    from crac.corpus.annotated import choose, find_annotated, read_annotated
+    from crac.corpus.files.annotated import choose, find_annotated, read_annotated
     from crac.files import write_text
     from crac.report.page import entities_html, report_html
     from crac.report.tables import printable

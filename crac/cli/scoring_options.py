@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from crac.corpus.formats.table import FORMATS
+
 
 class MatchKind(StrEnum):
     head = "head"
@@ -12,11 +14,9 @@ class MatchKind(StrEnum):
     exact = "exact"
 
 
-class AnnotatedFormat(StrEnum):
-    conllu = "conllu"
-    conll2012 = "conll2012"
-    jsonl = "jsonl"
-
+AnnotatedFormat = StrEnum(  # type: ignore[misc]
+    "AnnotatedFormat", [name for name, format in FORMATS.items() if format.is_annotated]
+)
 
 Key = Annotated[str, typer.Argument(help="Gold data: a file, folder or zip, or - for stdin.")]
 Match = Annotated[

@@ -17,7 +17,7 @@ def stats(
     as_json: options.Json = False,
 ) -> None:
     """Count the documents, sentences, words, mentions and entities of a corpus."""
-    from crac.corpus.annotated import choose, find_annotated, read_annotated
+    from crac.corpus.files.annotated import choose, find_annotated, read_annotated
     from crac.corpus.statistics import Statistics, statistics
     from crac.progress import progress
     from crac.report.statistics_tables import statistics_tables

@@ -29,8 +29,8 @@ def train(
     ] = None,
 ) -> None:
     """Train a model, or fine-tune one."""
+    from crac.corpus.files.treebanks import find_treebanks
     from crac.training.recipe import load_recipe
-    from crac.training.sources import find_treebanks
 
     settings = load_recipe(recipe, overrides or ())
     if base is not None or settings.from_bundled:

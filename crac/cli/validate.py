@@ -24,7 +24,7 @@ def validate(
 ) -> None:
     """Check files with UD's validator, as the shared task does. Exits with 1 if one is invalid."""
     from crac.corpus import validation
-    from crac.corpus.discovery import find_files
+    from crac.corpus.files.discovery import find_files
 
     files = find_files(path)
     inputs = {file.source.name: file.source for file in find_files(original)} if original else {}

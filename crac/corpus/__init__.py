@@ -1,1 +1,4 @@
-"""Documents, file formats and treebanks. Never imports torch."""
+"""Documents, treebanks, and the files that hold them.
+
+Nothing here imports torch, though spaCy does once plain text is tokenised.
+"""

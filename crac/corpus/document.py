@@ -64,6 +64,11 @@ class Mention:
         return self.words[-1] + 1
 
 
+def mention_order(mention: Mention) -> tuple[int, int, int]:
+    """Document order: by first word, the longer first."""
+    return mention.start, -len(mention.words), mention.end
+
+
 @dataclass(frozen=True, slots=True)
 class Entity:
     mentions: tuple[Mention, ...]
@@ -79,6 +84,10 @@ class Document:
     entities: tuple[Entity, ...] = ()
     text: str | None = None
     """The original string, for a document that was made from one."""
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return [mention for entity in self.entities for mention in entity.mentions]
 
     def with_entities(self, entities: tuple[Entity, ...]) -> Self:
         return replace(self, entities=entities)

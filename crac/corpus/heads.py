@@ -1,4 +1,4 @@
-"""The head word of a mention, from the dependency tree."""
+"""The head word of a mention: finding it in the tree, and the piece that holds it."""
 
 from collections.abc import Iterable, Sequence
 
@@ -30,6 +30,25 @@ def tree_head(document: Document, words: Sequence[int]) -> int | None:
         if word in anchors and all(_governs(nodes, word, anchor) for anchor in anchors):
             return word
     return tops[0]
+
+
+def piece_with_head(document: Document, words: Iterable[int], head: int) -> tuple[int, int]:
+    """The first and last word of the unbroken piece of a mention that holds its head.
+
+    An empty node that the mention skips makes no gap, since it makes none in the text.
+    """
+    members = set(words)
+
+    def edge(step: int) -> int:
+        last = word = head
+        while 0 <= (word := word + step) < len(document.words):
+            if word in members:
+                last = word
+            elif not document.words[word].is_empty:
+                break
+        return last
+
+    return edge(-1), edge(1)
 
 
 def has_placeholder_heads(documents: Iterable[Document]) -> bool:

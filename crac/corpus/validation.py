@@ -14,10 +14,10 @@ from udtools.state import State
 from udtools.utils import next_sentence
 
 from crac.corpus.catalog import official_treebanks
-from crac.corpus.conllu import read_conllu, write_conllu
-from crac.corpus.conllu_blocks import read_blocks
-from crac.corpus.source import Source
+from crac.corpus.formats.conllu import read_conllu, write_conllu
+from crac.corpus.formats.conllu_blocks import read_blocks
 from crac.errors import InputError
+from crac.source import Source
 
 logger = logging.getLogger(__name__)
 

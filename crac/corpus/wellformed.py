@@ -4,8 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 
-from crac.corpus.brackets import mention_order
-from crac.corpus.document import Document, Entity, Mention
+from crac.corpus.document import Document, Entity, Mention, mention_order
 
 
 def legal_entities(document: Document, entities: Iterable[Entity]) -> tuple[Entity, ...]:

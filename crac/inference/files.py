@@ -7,11 +7,11 @@ from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from crac.corpus.document import Document
-from crac.corpus.inputs import Input
-from crac.corpus.outputs import Plan, render
-from crac.corpus.text import format_text
+from crac.corpus.files.inputs import Input
+from crac.corpus.files.outputs import Plan, render
+from crac.corpus.formats.table import FORMATS, format_documents
 from crac.errors import InputError
-from crac.inference.rewriting import replace_pronouns
+from crac.inference.api.rewriting import replace_pronouns
 
 if TYPE_CHECKING:
     from crac.inference.predictor import Predictor
@@ -63,10 +63,11 @@ def render_predictions(
 ) -> Iterator[str]:
     """Each input's output. Plain text shows the result by having its pronouns replaced."""
     for input, documents, format in zip(inputs, results, plan.formats, strict=True):
-        if format == "text":
-            yield format_text(
+        if FORMATS[format].is_annotated:
+            yield render(input, documents, format)
+        else:
+            resolved = [
                 replace(d, text=replace_pronouns(d, language=input.language, pronouns=pronouns))
                 for d in documents
-            )
-        else:
-            yield render(input, documents, format)
+            ]
+            yield format_documents(resolved, format)

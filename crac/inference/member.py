@@ -5,15 +5,15 @@ from pathlib import Path
 import torch
 
 from crac.corpus.document import Document
-from crac.inference.reading import Voice
+from crac.inference.decoding.decoder import ModelInputs
 from crac.inference.routing import Route, choose_route
 from crac.model.hardware import floating
-from crac.model.model import BaseModel, LeanModel, Model
+from crac.model.model import BaseModel, CpuModel, Model
 from crac.model.storage import Specialisation, treebank_folders
 
 
 def open_model(folder: Path, place: torch.device, dtype: torch.dtype) -> BaseModel:
-    if place.type == "cpu" and (lean := LeanModel.open(folder, dtype)):
+    if place.type == "cpu" and (lean := CpuModel.open(folder, dtype)):
         return lean
     model = Model(folder)
     model.set_precision(floating(dtype))
@@ -53,9 +53,9 @@ class Member:
 
     def voice(
         self, document: Document, treebank: str | None, specialisation: Specialisation
-    ) -> Voice:
+    ) -> ModelInputs:
         model = self.model
         thresholds = specialisation.thresholds or model.config.thresholds
-        return Voice(
+        return ModelInputs(
             model.featurise(document), model.heads, model.treebank_row(treebank), thresholds
         )

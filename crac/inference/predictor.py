@@ -9,23 +9,25 @@ import torch
 
 from crac.corpus.document import Document
 from crac.errors import InputError
+from crac.inference.decoding.decoder import DocumentDecoder
+from crac.inference.decoding.proposals import propose
 from crac.inference.member import Member, open_model
-from crac.inference.proposals import propose
-from crac.inference.reading import Reading
 from crac.inference.routing import Route
-from crac.model.features import aligned_segments
-from crac.model.generator import Generator
+from crac.model.features.featurise import aligned_segments
+from crac.model.features.windows import Segment
+from crac.model.generator.generator import Generator
 from crac.model.hardware import DTYPES, choose_device, choose_precision
 from crac.model.model import BaseModel
 from crac.model.storage import GENERATOR, locate
-from crac.model.windows import Segment
 
 # How much text is sorted into batches at once: it bounds memory and how far input is read ahead.
 _WORDS_AHEAD = {"cpu": 3000, "accelerator": 100_000}
 _MOST_DOCUMENTS_AHEAD = 4096
 
 Sources = str | Path | Sequence[str | Path] | None
-_Item = tuple[Reading, tuple[Segment, ...]]  # a segment for each member; none ends the document
+_Item = tuple[
+    DocumentDecoder, tuple[Segment, ...]
+]  # a segment for each member; none ends the document
 
 
 class Predictor:
@@ -75,7 +77,7 @@ class Predictor:
                 for member, its in zip(self._members, (route, *route.others), strict=True)
             ]
         readings = (
-            Reading(
+            DocumentDecoder(
                 document,
                 [member.voice(document, name, its) for member, name, its in roles],
                 given_mentions=given_mentions,
@@ -109,7 +111,7 @@ class Predictor:
                 finished.append(reading.finish(singletons=singletons))
         return finished
 
-    def _chunks(self, readings: Iterable[Reading]) -> Iterator[list[_Item]]:
+    def _chunks(self, readings: Iterable[DocumentDecoder]) -> Iterator[list[_Item]]:
         budget = _WORDS_AHEAD["cpu" if self.model.encoder.device.type == "cpu" else "accelerator"]
         items: list[_Item] = []
         n_words = 0

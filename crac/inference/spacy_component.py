@@ -12,11 +12,11 @@ from spacy.tokens import Doc, SpanGroup
 from spacy.util import minibatch
 
 import crac
-from crac.corpus.text import encodable
-from crac.corpus.tokenizer import split_sentences
+from crac.corpus.text.offsets import encodable
+from crac.corpus.text.tokenizer import split_sentences
 
 if TYPE_CHECKING:
-    from crac.inference.resolver import Resolver
+    from crac.inference.api.resolver import Resolver
 
 _loading = threading.Lock()
 

@@ -6,11 +6,11 @@ from udapi.block.corefud.delete import Delete
 from udapi.core.block import Block
 from udapi.core.document import Document
 
-from crac.corpus.brackets import DECLARATION
-from crac.corpus.conllu import read_conllu
+from crac.corpus.formats.brackets import DECLARATION
+from crac.corpus.formats.conllu import read_conllu
 from crac.corpus.limits import check_limits
-from crac.corpus.source import Source
 from crac.inference.predictor import Predictor
+from crac.source import Source
 
 
 class UdapiBlock(Block):

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from crac.errors import CracError
-from crac.model.difference import changed, compact_difference
+from crac.model.delta import apply_delta, compact_delta
 from crac.model.storage import Shared, Specialisation
 
 
@@ -28,13 +28,16 @@ def average(
         }
 
     heads = [
-        {key: changed(weight.float(), key, source.heads) for key, weight in shared.heads.items()}
+        {
+            key: apply_delta(weight.float(), key, source.heads)
+            for key, weight in shared.heads.items()
+        }
         for source in sources
     ]
     return Specialisation(
         layout=layout,
         adapter={key: w.half() for key, w in mean([s.adapter for s in sources]).items()},
-        heads=compact_difference(mean(heads), shared.heads),
+        heads=compact_delta(mean(heads), shared.heads),
     )
 
 

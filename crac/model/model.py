@@ -8,20 +8,20 @@ from torch import Tensor, nn
 
 from crac.corpus.document import Document
 from crac.errors import InputError
-from crac.model.bottleneck import Bottlenecks
-from crac.model.difference import changed, names_in
-from crac.model.encoder import Encoder
-from crac.model.features import Features, featurise, form_keys
-from crac.model.heads import Heads
-from crac.model.hub import encoder_folder
-from crac.model.lean import LeanEncoder, can_run_lean
+from crac.model.delta import apply_delta, names_in
+from crac.model.encoder.bottleneck import Bottlenecks
+from crac.model.encoder.cpu import CpuEncoder, can_run_on_cpu
+from crac.model.encoder.hub import encoder_folder
+from crac.model.encoder.transformer import Encoder
+from crac.model.features.featurise import Features, featurise, form_keys
+from crac.model.heads.heads import Heads
 from crac.model.storage import Shared, Specialisation, is_plain, treebank_folders
 
 _MISFIT = "its weights do not fit its model.json"
 
 
 class BaseModel(nn.Module):
-    def __init__(self, folder: Path, shared: Shared, encoder: Encoder | LeanEncoder) -> None:
+    def __init__(self, folder: Path, shared: Shared, encoder: Encoder | CpuEncoder) -> None:
         super().__init__()
         self.folder, self.shared, self.encoder = folder, shared, encoder
         self.config, self.vocabulary = shared.description.config, shared.description.vocabulary
@@ -50,7 +50,7 @@ class BaseModel(nn.Module):
         try:
             self._specialise_encoder(name, specialisation)
             for key, weight in self.heads.state_dict().items():
-                weight.copy_(changed(self.shared.heads[key].float(), key, specialisation.heads))
+                weight.copy_(apply_delta(self.shared.heads[key].float(), key, specialisation.heads))
         except (AttributeError, KeyError, RuntimeError) as error:
             cause = f"the weights of {name} do not fit this model"
             raise InputError(self.folder, None, cause) from error
@@ -59,23 +59,23 @@ class BaseModel(nn.Module):
         raise NotImplementedError
 
 
-class LeanModel(BaseModel):
+class CpuModel(BaseModel):
     """For prediction on a CPU, where treebanks differ only in plain adapters and heads."""
 
-    encoder: LeanEncoder
+    encoder: CpuEncoder
 
     @classmethod
-    def open(cls, folder: Path, dtype: torch.dtype) -> "LeanModel | None":
-        """None if the model needs more than a `LeanEncoder` can do."""
+    def open(cls, folder: Path, dtype: torch.dtype) -> "CpuModel | None":
+        """None if the model needs more than a `CpuEncoder` can do."""
         if not all(map(is_plain, treebank_folders(folder).values())):
             return None
         shared = Shared.read(folder)
         config = shared.description.config.encoder
         pretrained = encoder_folder(config)
-        if not can_run_lean(pretrained):
+        if not can_run_on_cpu(pretrained):
             return None
         try:
-            encoder = LeanEncoder(pretrained, config, shared.encoder, dtype)
+            encoder = CpuEncoder(pretrained, config, shared.encoder, dtype)
         except (KeyError, RuntimeError, SafetensorError):
             return None  # `Model` either opens it or names what is wrong
         return cls(folder, shared, encoder)
@@ -98,7 +98,7 @@ class Model(BaseModel):
         try:
             for name in names_in(shared.encoder):
                 weight = self.encoder.transformer.get_parameter(name)
-                weight.data = changed(weight, name, shared.encoder)
+                weight.data = apply_delta(weight, name, shared.encoder)
         except (AttributeError, RuntimeError) as error:
             raise InputError(folder, None, _MISFIT) from error
 
@@ -133,4 +133,4 @@ class Model(BaseModel):
         for key in names_in(specialisation.encoder):
             parameter = self.encoder.transformer.get_parameter(key)
             self._displaced[parameter] = parameter.data
-            parameter.data = changed(parameter, key, specialisation.encoder)
+            parameter.data = apply_delta(parameter, key, specialisation.encoder)

@@ -16,7 +16,7 @@ from torch import Tensor
 from crac.errors import CracError, InputError
 from crac.files import atomic_path
 from crac.model.config import AdapterLayout, GeneratorConfig, ModelConfig, Thresholds, Vocabulary
-from crac.model.difference import Difference
+from crac.model.delta import WeightDelta
 from crac.resources import BUNDLED_MODEL
 from crac.settings import Settings, first_problem
 
@@ -58,7 +58,7 @@ class Shared:
     """What all treebanks have in common."""
 
     description: ModelDescription
-    encoder: Difference
+    encoder: WeightDelta
     heads: dict[str, Tensor]
 
     @classmethod
@@ -84,8 +84,8 @@ class Specialisation:
     layout: AdapterLayout | None = None
     thresholds: Thresholds | None = None
     adapter: dict[str, Tensor] = field(default_factory=dict)
-    heads: Difference = field(default_factory=dict)
-    encoder: Difference = field(default_factory=dict)
+    heads: WeightDelta = field(default_factory=dict)
+    encoder: WeightDelta = field(default_factory=dict)
 
     @classmethod
     def read(cls, folder: Path) -> "Specialisation":

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from crac.corpus.annotated import (
+from crac.corpus.document import Document
+from crac.corpus.files.annotated import (
     STDIN,
     annotated_format,
     choose,
@@ -14,8 +15,9 @@ from crac.corpus.annotated import (
     is_single_file,
     read_annotated,
 )
-from crac.corpus.discovery import DataFile, select_split
-from crac.corpus.document import Document
+from crac.corpus.files.discovery import DataFile
+from crac.corpus.files.splits import select_split
+from crac.corpus.formats.table import FORMATS
 from crac.corpus.heads import has_placeholder_heads
 from crac.errors import CracError, InputError
 from crac.scoring.alignment import Alignment, align
@@ -68,9 +70,10 @@ class Pairing:
                     check_same_documents(key, response, file.source)
                     side += response
                     formats.add(annotated_format(file.source, format or key_format))
-            if match is None and formats != {"conllu"}:
+            has_heads = all(FORMATS[used].declares_heads for used in formats)
+            if match is None and not has_heads:
                 headless.append(name)
-            chosen = match or ("head" if formats == {"conllu"} else "exact")
+            chosen = match or ("head" if has_heads else "exact")
             treebank = Treebank(name, sides[0], sides[1:], chosen, singletons)
             self.notes += _cautions(treebank)
             yield treebank
@@ -131,15 +134,24 @@ def _counterparts(
     keys, responses = _by_stem(key_files), _by_stem(files)
     pairs = {}
     for stem in sorted(keys.keys() & responses.keys()):
-        for first, *others in (keys[stem], responses[stem]):
-            if others:
-                cause = f"has the name of {others[0].source}, so it cannot be paired"
-                raise InputError(first.source, None, f"{cause}; name a narrower folder or --split")
-        pairs[keys[stem][0]] = responses[stem][0]
+        pairs |= _pair_namesakes(keys[stem], responses[stem])
     if pairs and not narrowed and (extra := sorted(responses.keys() - keys.keys())):
         shown = ", ".join(extra[:20]) + (f" and {len(extra) - 20} more" if extra[20:] else "")
         logger.warning("%s: not in the key, so not scored: %s", path, shown)
     return pairs
+
+
+def _pair_namesakes(keys: list[DataFile], responses: list[DataFile]) -> dict[DataFile, DataFile]:
+    """Files of one name, such as `de_news/dev.jsonl` and `en_news/dev.jsonl`, pair by place."""
+    if len(keys) == len(responses) == 1:
+        return {keys[0]: responses[0]}
+    key_at, response_at = ({(f.treebank, f.split): f for f in side} for side in (keys, responses))
+    common = key_at.keys() & response_at.keys()
+    if not common or (len(key_at), len(response_at)) != (len(keys), len(responses)):
+        first, second, *_ = keys if len(keys) > 1 else responses
+        cause = f"has the name of {second.source}, so it cannot be paired"
+        raise InputError(first.source, None, f"{cause}; name a narrower folder or --split")
+    return {key_at[place]: response_at[place] for place in common}
 
 
 def _by_stem(files: list[DataFile]) -> dict[str, list[DataFile]]:

@@ -6,16 +6,16 @@ from typing import Any
 
 import torch
 
-from crac.inference.proposals import Proposal
-from crac.inference.reading import Reading, Voice
-from crac.model.columns import Col
+from crac.inference.decoding.decoder import DocumentDecoder, ModelInputs
+from crac.inference.decoding.proposals import Proposal
 from crac.model.config import Thresholds
+from crac.model.features.columns import Col
+from crac.model.features.windows import Segment
 from crac.model.model import Model
-from crac.model.windows import Segment
 from crac.scoring.scorer import Counts, document_counts
-from crac.training.corpus import Corpus
-from crac.training.encodings import Encodings
-from crac.training.team import Team
+from crac.training.data.corpus import Corpus
+from crac.training.data.encodings import Encodings
+from crac.training.engine.distributed import Distributed
 
 _GRID: dict[str, tuple[float, ...]] = {
     "mention": (0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6),
@@ -30,7 +30,7 @@ def evaluate(
     encodings: Encodings,
     corpus: Corpus,
     thresholds: Thresholds,
-    team: Team,
+    distributed: Distributed,
     *,
     max_words: int | None = None,
     as_treebank: str | None = None,
@@ -39,12 +39,12 @@ def evaluate(
     """Counts for each dev document, or for the first few; the processes share the work."""
     row = model.treebank_row(corpus.name if as_treebank is None else as_treebank)
     counts = []
-    for key, features in corpus.first_of_dev(max_words).dev[team.rank :: team.size]:
-        reading = Reading(key, [Voice(features, model.heads, row, thresholds)])
+    for key, features in corpus.first_of_dev(max_words).dev[distributed.rank :: distributed.size]:
+        reading = DocumentDecoder(key, [ModelInputs(features, model.heads, row, thresholds)])
         for segment in features.segments:
             reading.read(segment, encodings([segment]), proposals[segment] if proposals else None)
         counts.append(document_counts(key, reading.finish(), match=corpus.match))
-    return team.gather(counts)
+    return distributed.gather(counts)
 
 
 def conll(counts: list[Counts]) -> float:
@@ -55,7 +55,7 @@ def calibrate(
     model: Model,
     encodings: Encodings,
     corpus: Corpus,
-    team: Team,
+    distributed: Distributed,
     proposals: Mapping[Segment, Proposal] | None,
     fit: Sequence[str],
     start: Thresholds,
@@ -64,7 +64,7 @@ def calibrate(
 
     @cache
     def counts(thresholds: Thresholds) -> list[Counts]:
-        return evaluate(model, encodings, corpus, thresholds, team, proposals=proposals)
+        return evaluate(model, encodings, corpus, thresholds, distributed, proposals=proposals)
 
     # Whether syntax helps is decided anew, as the train set may have changed.
     best = start.model_copy(update={"syntax": model.config.thresholds.syntax})

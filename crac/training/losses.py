@@ -5,8 +5,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, pad
 
-from crac.model.columns import Ints
-from crac.model.linker import IMPOSSIBLE
+from crac.model.features.columns import Ints
+from crac.model.heads.linker import IMPOSSIBLE
 
 
 def binary_loss(logits: Tensor, truth: np.ndarray | Tensor) -> Tensor:

@@ -8,14 +8,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from crac.inference.mentions import document_order, select_mentions, start_floor
-from crac.model.columns import SYNTAX, Col, Ints, without_syntax
-from crac.model.extractor import Spans, take
+from crac.inference.decoding.mentions import document_order, select_mentions, start_floor
+from crac.model.features.columns import SYNTAX, Col, Ints, without_syntax
+from crac.model.features.pairs import describe_mentions
+from crac.model.heads.extractor import Spans, take
 from crac.model.model import Model
-from crac.model.pairs import describe_mentions
-from crac.training.encodings import Encodings
-from crac.training.examples import Example, seed_of
-from crac.training.hardness import Outcome
+from crac.training.data.encodings import Encodings
+from crac.training.data.examples import Example, seed_of
+from crac.training.engine.history import ExampleStats
 from crac.training.losses import binary_loss, head_loss, link_entropy, softmax_link_loss
 from crac.training.recipe import ObjectiveSettings, Recipe
 
@@ -26,7 +26,7 @@ _WORDS_PER_UNIT_LOSS = 300
 
 def batch_loss(
     model: Model, encodings: Encodings, recipe: Recipe, job: str, examples: Mapping[int, Example]
-) -> tuple[Tensor, list[Outcome]]:
+) -> tuple[Tensor, list[ExampleStats]]:
     """Random choices follow from an example's position, so there is no generator to save."""
     torch.manual_seed(seed_of(recipe.seed, job, "encoder", min(examples)))
     encoded = iter(encodings([s for example in examples.values() for s in example.segments]))
@@ -46,7 +46,7 @@ def batch_loss(
 
 def example_loss(
     model: Model, example: Example, encoded: Tensor, settings: ObjectiveSettings, rng: random.Random
-) -> tuple[Tensor, Outcome]:
+) -> tuple[Tensor, ExampleStats]:
     heads, document = model.heads, example.document
     columns = document.features.columns[example.start : example.end]
     if not heads.config.syntax or rng.random() < settings.syntax_dropout:
@@ -66,7 +66,7 @@ def example_loss(
     if len(spans):
         link_loss, entropy = _link_loss(model, words, columns, spans, entities)
         loss = loss + link_loss
-    return loss, Outcome(loss.item(), len(columns), entropy, len(spans))
+    return loss, ExampleStats(loss.item(), len(columns), entropy, len(spans))
 
 
 def _mention_loss(

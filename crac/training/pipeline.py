@@ -17,13 +17,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from crac.corpus.catalog import load_groups
+from crac.corpus.files.treebanks import find_treebanks, without
 from crac.errors import CracError
 from crac.files import atomic_path
 from crac.inference.routing import choose_route
 from crac.model import storage
-from crac.model.generator import Generator
+from crac.model.encoder.hub import load_generative
+from crac.model.generator.generator import Generator
 from crac.model.hardware import floating
-from crac.model.hub import load_generative
 from crac.model.storage import (
     GENERATOR,
     MODEL_FILE,
@@ -33,15 +34,14 @@ from crac.model.storage import (
     StoredGenerator,
 )
 from crac.training import run
-from crac.training.encodings import TensorCache
+from crac.training.context import RunContext
+from crac.training.data.encodings import TensorCache
+from crac.training.engine.distributed import Distributed
 from crac.training.evaluation import calibrate, conll
-from crac.training.generation import judge, propose_dev, train_generator
-from crac.training.joint import new_model, train_joint, with_treebanks
 from crac.training.recipe import Recipe
-from crac.training.sources import find_treebanks, without
-from crac.training.specialising import train_treebank
-from crac.training.team import Team
-from crac.training.workshop import Workshop
+from crac.training.stages.generation import judge, propose_dev, train_generator
+from crac.training.stages.joint import new_model, train_joint, with_treebanks
+from crac.training.stages.specialising import train_treebank
 
 logger = logging.getLogger(__name__)
 
@@ -76,54 +76,59 @@ def train(
         for name in names
     }
     used = {*names, *(member for group in others.values() for member in group if member in files)}
-    team = Team(recipe.precision)
+    distributed = Distributed(recipe.precision)
     inputs = {
         "treebanks": names,
         "data": {name: files[name].fingerprints for name in sorted(used)},
         "groups": others,
         "base": start and storage.fingerprint(start),
-        "processes": team.size,
+        "processes": distributed.size,
     }
     with ExitStack() as stack:
-        if team.is_leader:
+        if distributed.is_main_process:
             stack.enter_context(run.claim(out, recipe, inputs))
         else:
             logging.getLogger("crac.training").setLevel(logging.ERROR)
-        team.wait()
+        distributed.wait()
         if (out / MODEL_FILE).is_file():
             logger.info("%s is already trained", out)
         else:
-            logger.info("training on %s in %s: %s", team.device, team.precision, ", ".join(names))
+            logger.info(
+                "training on %s in %s: %s",
+                distributed.device,
+                distributed.precision,
+                ", ".join(names),
+            )
             if absent := sorted({m for group in others.values() for m in group} - set(files)):
                 logger.info("group members not in the data, skipped: %s", ", ".join(absent))
             present = {n: {m: w for m, w in g.items() if m in files} for n, g in others.items()}
-            _Pipeline(Workshop(recipe, files, team, out, cache), present).run(start)
-        if team.is_leader:
+            _Pipeline(RunContext(recipe, files, distributed, out, cache), present).run(start)
+        if distributed.is_main_process:
             passing = ("base", GENERATOR, *_TREEBANK_STAGES)
             for scratch in ("checkpoints", *(f"stages/{stage}" for stage in passing)):
                 shutil.rmtree(out / scratch, ignore_errors=True)
 
 
 class _Pipeline:
-    def __init__(self, shop: Workshop, groups: dict[str, dict[str, float]]) -> None:
-        self._shop, self._groups, self._names = shop, groups, list(groups)
-        self._stages = shop.folder / "stages"
-        owner = self._stages if GENERATOR in shop.recipe.stages else self._stages / "base"
+    def __init__(self, context: RunContext, groups: dict[str, dict[str, float]]) -> None:
+        self._context, self._groups, self._names = context, groups, list(groups)
+        self._stages = context.folder / "stages"
+        owner = self._stages if GENERATOR in context.recipe.stages else self._stages / "base"
         self._generator = owner / GENERATOR
 
     def run(self, start: Path | None) -> None:
-        shop, stages = self._shop, self._shop.recipe.stages
+        context, stages = self._context, self._context.recipe.stages
         shared = base = self._stages / "base"
-        if shop.team.is_leader and not base.is_dir():
+        if context.distributed.is_main_process and not base.is_dir():
             self._make_base(start, base)
-        shop.team.wait()
+        context.distributed.wait()
         if "joint" in stages:
             if GENERATOR in stages and not self._generator.is_dir():
-                load_generative(shop.recipe.generator.name)  # a wrong name must not cost a stage
+                load_generative(context.recipe.generator.name)  # a wrong name must not cost a stage
             shared = self._stages / "joint"
-            self._produce(shared, train_joint, shop, base, self._names)
+            self._produce(shared, train_joint, context, base, self._names)
         if GENERATOR in stages:
-            self._produce(self._generator, train_generator, shop, base, self._names)
+            self._produce(self._generator, train_generator, context, base, self._names)
         latest = storage.treebank_folders(shared)
         if not storage.read_description(shared).joint and latest:
             latest |= self._stand_ins(latest)
@@ -132,9 +137,9 @@ class _Pipeline:
                 target = self._stages / stage / name
                 self._produce(target, self._specialise, stage, name, shared, latest.get(name))
                 latest[name] = target
-        if shop.team.is_leader:
+        if context.distributed.is_main_process:
             self._publish(shared, latest)
-        shop.team.wait()
+        context.distributed.wait()
 
     def _stand_ins(self, trained: dict[str, Path]) -> dict[str, Path]:
         """Without a joint stage, all that a model has learned is in its treebanks."""
@@ -149,8 +154,8 @@ class _Pipeline:
 
     def _make_base(self, start: Path | None, base: Path) -> None:
         if start is None:
-            new_model(self._shop, self._names).write(base)
-        elif "joint" in self._shop.recipe.stages:
+            new_model(self._context, self._names).write(base)
+        elif "joint" in self._context.recipe.stages:
             if storage.treebank_folders(start):
                 logger.warning("joint training changes what the adapters of %s fit; they go", start)
             with atomic_path(base) as draft:
@@ -167,40 +172,46 @@ class _Pipeline:
         make: Callable[..., Shared | Specialisation | StoredGenerator],
         *arguments: object,
     ) -> None:
-        team = self._shop.team
-        if not team.gather([target.is_dir()])[0]:
+        distributed = self._context.distributed
+        if not distributed.gather([target.is_dir()])[0]:
             result = make(*arguments)
-            if team.is_leader:
+            if distributed.is_main_process:
                 result.write(target)
-                shutil.rmtree(self._shop.folder / "checkpoints", ignore_errors=True)
-            team.wait()
+                shutil.rmtree(self._context.folder / "checkpoints", ignore_errors=True)
+            distributed.wait()
 
     def _specialise(self, stage: str, name: str, shared: Path, last: Path | None) -> Specialisation:
-        shop = self._shop
+        context = self._context
         start = Specialisation.read(last) if last else Specialisation()
         if stage != "calibrate":
             logger.info("%s/%s", stage, name)
-            return train_treebank(shop, stage, name, shared, start, self._groups[name])
-        model = shop.load_model(shared)
+            return train_treebank(context, stage, name, shared, start, self._groups[name])
+        model = context.load_model(shared)
         model.specialise(name, start)
-        corpus = shop.corpus(name, model).first_of_dev(shop.recipe.data.calibration_words)
+        corpus = context.corpus(name, model).first_of_dev(context.recipe.data.calibration_words)
         if not corpus.dev:
             return start
         proposals, more = None, {}
         if self._generator.is_dir():
-            generator = Generator.open(self._generator).place(shop.team.device, shop.team.dtype)
+            generator = Generator.open(self._generator).place(
+                context.distributed.device, context.distributed.dtype
+            )
             proposals = propose_dev(generator, corpus)
             more["generated"] = found = judge(generator, corpus, proposals)
             logger.info("calibrate/%s: F1 of generated mentions %.2f", name, found["f1"])
-        encodings = shop.encodings(model, floating(shop.team.dtype))  # as prediction's default
-        fit, own = shop.recipe.calibrate.fit, start.thresholds or model.config.thresholds
-        thresholds, counts = calibrate(model, encodings, corpus, shop.team, proposals, fit, own)
+        encodings = context.encodings(
+            model, floating(context.distributed.dtype)
+        )  # as prediction's default
+        fit, own = context.recipe.calibrate.fit, start.thresholds or model.config.thresholds
+        thresholds, counts = calibrate(
+            model, encodings, corpus, context.distributed, proposals, fit, own
+        )
         logger.info("calibrate/%s: dev CoNLL F1 %.2f with %s", name, conll(counts), thresholds)
-        if shop.team.is_leader:
-            run.add_scores(shop.folder, name, corpus.match, counts, **more)
+        if context.distributed.is_main_process:
+            run.add_scores(context.folder, name, corpus.match, counts, **more)
         return replace(start, thresholds=thresholds)
 
     def _publish(self, shared: Path, treebanks: dict[str, Path]) -> None:
-        out = self._shop.folder
+        out = self._context.folder
         shutil.rmtree(out / TREEBANKS, ignore_errors=True)
         storage.link_model(shared, treebanks, out, self._generator)

@@ -5,8 +5,8 @@ import warnings
 from torch import nn
 
 from crac.errors import CracError
-from crac.model.difference import Difference
-from crac.model.encoder import Encoder
+from crac.model.delta import WeightDelta
+from crac.model.encoder.transformer import Encoder
 from crac.training.recipe import EncoderTraining
 
 
@@ -61,7 +61,7 @@ class EncoderTuning:
             self.parameters[f"{name}.weight:up"] = layer.lora_B["default"].weight
             self.parameters[f"{name}.weight:down"] = layer.lora_A["default"].weight
 
-    def difference(self, share: float = 1.0) -> Difference:
+    def difference(self, share: float = 1.0) -> WeightDelta:
         """What training changed, or a share of the way there."""
         now = {name: parameter.detach().cpu() for name, parameter in self.parameters.items()}
         if self._method == "full":

@@ -13,7 +13,7 @@ from crac.scoring.bootstrap import interval, mean_interval, paired_mean
 from crac.scoring.scorer import Counts
 from crac.settings import Settings, load_yaml
 from crac.training import run
-from crac.training.encodings import TensorCache
+from crac.training.data.encodings import TensorCache
 from crac.training.pipeline import train
 from crac.training.recipe import load_recipe
 from crac.workflows.outputs import bounds, write_table

@@ -8,16 +8,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crac.corpus.conllu import read_conllu, write_conllu
-from crac.corpus.discovery import find_files, select_split
 from crac.corpus.document import Document
+from crac.corpus.files.discovery import find_files
+from crac.corpus.files.splits import select_split
+from crac.corpus.formats.conllu import read_conllu, write_conllu
 from crac.corpus.heads import has_placeholder_heads
-from crac.corpus.source import Source
 from crac.corpus.validation import validate, warn_of_absent, warn_of_inherited
 from crac.errors import CracError, InputError
 from crac.files import atomic_path
 from crac.progress import progress
 from crac.scoring.scorer import Scores, score_documents
+from crac.source import Source
 
 if TYPE_CHECKING:
     from crac.inference.predictor import Predictor, Sources

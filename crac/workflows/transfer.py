@@ -9,6 +9,7 @@ import numpy as np
 import yaml
 
 from crac.corpus.catalog import language_of, load_groups
+from crac.corpus.files.treebanks import find_treebanks
 from crac.errors import CracError
 from crac.files import atomic_path, write_text
 from crac.inference.routing import choose_route
@@ -18,15 +19,14 @@ from crac.report.plots import plot_intervals, plot_matrix
 from crac.report.tables import OFFICIAL_FILES_NOTE, Cell, Table
 from crac.scoring.bootstrap import Interval, interval
 from crac.training import run
-from crac.training.encodings import TensorCache
+from crac.training.context import RunContext
+from crac.training.data.encodings import TensorCache
+from crac.training.engine.distributed import Distributed
 from crac.training.evaluation import conll
 from crac.training.pipeline import train
 from crac.training.recipe import Recipe
-from crac.training.sources import find_treebanks
-from crac.training.team import Team
-from crac.training.workshop import Workshop
+from crac.workflows.evaluator import TransferEvaluator
 from crac.workflows.grouping import propose_groups
-from crac.workflows.judge import Judge
 from crac.workflows.outputs import bounds, write_table
 
 logger = logging.getLogger(__name__)
@@ -82,8 +82,8 @@ class _Study:
         self._names = [name for name in self._files if name in treebanks or not treebanks]
         self._groups = load_groups(recipe.data.groups)
         self._cache, self._max_words = TensorCache(recipe.cache_gb), max_words
-        shop = Workshop(recipe, self._files, Team(recipe.precision), out, self._cache)
-        self._judge = Judge(shop, max_words)
+        context = RunContext(recipe, self._files, Distributed(recipe.precision), out, self._cache)
+        self._judge = TransferEvaluator(context, max_words)
 
     def of_language(self, language: str) -> list[str]:
         return [name for name in self._names if language_of(name) == language]

@@ -4,10 +4,10 @@ import pytest
 from typer.testing import CliRunner
 
 from crac.cli.main import app
-from crac.corpus.formats import format_documents, read_documents
-from crac.corpus.source import Source
+from crac.corpus.formats.table import format_documents, read_documents
 from crac.errors import CracError
 from crac.inference.predictor import Predictor
+from crac.source import Source
 
 RECORD = {
     "doc_key": "d",

@@ -3,8 +3,8 @@ import json
 from typer.testing import CliRunner
 
 from crac.cli.main import app
-from crac.corpus.discovery import find_files
-from crac.corpus.jsonl import format_jsonl
+from crac.corpus.files.discovery import find_files
+from crac.corpus.formats.jsonl import format_jsonl
 from crac.model import storage
 from crac.training.run import read_scores
 from tests import tiny

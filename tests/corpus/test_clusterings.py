@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 from udapi.block.corefud.movehead import MoveHead
 from udapi.block.read.conllu import Conllu
 
-from crac.corpus.conllu import format_conllu, read_conllu, write_conllu
-from crac.corpus.discovery import find_files, select_split
 from crac.corpus.document import Document, Entity, Mention, Sentence, Word
+from crac.corpus.files.discovery import find_files
+from crac.corpus.files.splits import select_split
+from crac.corpus.formats.conllu import format_conllu, read_conllu, write_conllu
 from crac.corpus.heads import has_placeholder_heads, tree_head
-from crac.corpus.source import Source
 from crac.corpus.validation import validate
 from crac.corpus.wellformed import legal_entities
+from crac.source import Source
 
 WORDS = tuple(Word("_", is_empty=True) if n in (0, 4, 5) else Word(f"w{n}") for n in range(11))
 BLANK = Document("d", WORDS, (Sentence(0, 8), Sentence(8, 11)))

@@ -2,11 +2,11 @@ from collections import Counter
 
 import pytest
 
-from crac.corpus.conll2012 import read_conll2012, write_conll2012
-from crac.corpus.discovery import find_files
 from crac.corpus.document import Entity, Mention
-from crac.corpus.source import Source
+from crac.corpus.files.discovery import find_files
+from crac.corpus.formats.conll2012 import read_conll2012, write_conll2012
 from crac.errors import InputError
+from crac.source import Source
 
 WORDS = ["Ihr", "Hund", "bellt"]
 SHAPES = {  # a row, and its cell for no coreference

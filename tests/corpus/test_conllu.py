@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from crac.corpus.conllu import format_conllu, read_conllu, write_conllu
 from crac.corpus.document import ROOT, Document, Entity, Mention, Sentence, Word
-from crac.corpus.source import Source
+from crac.corpus.formats.conllu import format_conllu, read_conllu, write_conllu
 from crac.corpus.validation import validate
 from crac.errors import InputError
+from crac.source import Source
 
 
 def tabbed(text):

@@ -3,7 +3,8 @@ import zipfile
 
 import pytest
 
-from crac.corpus.discovery import find_files, parse_name, select_split
+from crac.corpus.files.discovery import find_files, parse_name
+from crac.corpus.files.splits import select_split
 from crac.errors import InputError
 
 DEV = "xx_a-corefud-dev.conllu"

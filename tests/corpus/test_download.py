@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from crac.corpus.download import download
+from crac.corpus.files.download import download
 from crac.errors import InputError
 
 

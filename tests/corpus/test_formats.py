@@ -3,18 +3,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crac.corpus.document import Document, Entity, Mention, Sentence, Word
-from crac.corpus.fitting import fit
-from crac.corpus.formats import (
+from crac.corpus.formats.table import (
     ANNOTATED_SUFFIXES,
+    fit,
     format_documents,
     implied_format,
     read_documents,
     write_documents,
 )
-from crac.corpus.source import Source
-from crac.corpus.text import from_tokens
+from crac.corpus.text.offsets import from_tokens
 from crac.corpus.wellformed import legal_entities
 from crac.errors import InputError
+from crac.source import Source
 
 ANNOTATED = ["conllu", "conll2012", "jsonl"]
 FORMS = st.sampled_from(["a", "Ü", "#", "-", "_", "(1)", "2", "|", '"', "😀", "<s>"])

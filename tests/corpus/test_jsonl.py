@@ -4,9 +4,9 @@ import re
 import pytest
 
 from crac.corpus.document import Entity, Mention
-from crac.corpus.jsonl import format_jsonl, read_jsonl, write_jsonl
-from crac.corpus.source import Source
+from crac.corpus.formats.jsonl import format_jsonl, read_jsonl, write_jsonl
 from crac.errors import InputError
+from crac.source import Source
 
 RECORD = {
     "doc_key": "d",

@@ -1,7 +1,8 @@
 import pytest
 
-from crac.corpus import limits, text
-from crac.corpus.text import from_text, from_tokens
+from crac.corpus import limits
+from crac.corpus.text import offsets as text
+from crac.corpus.text.offsets import from_text, from_tokens
 from crac.errors import InputError
 
 

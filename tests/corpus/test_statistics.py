@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import given, settings
 
-from crac.corpus.conllu import read_conllu
-from crac.corpus.discovery import find_files
+from crac.corpus.files.discovery import find_files
+from crac.corpus.formats.conllu import read_conllu
 from crac.corpus.statistics import statistics
 from tests.scoring.notation import parse
 from tests.scoring.strategies import documents

@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crac.corpus import tokenizer
 from crac.corpus.document import Document, Sentence, Word
-from crac.corpus.text import format_text, from_text, from_tokens, with_text
+from crac.corpus.formats.text import format_text
+from crac.corpus.text import tokenizer
+from crac.corpus.text.offsets import from_text, from_tokens, with_text
 
 PIECES = [*"aB.,!\"«»(-' \n\t\xa0\u200b\u200d\u0301\ufeff😀🇩", "\r\n", "Dr.", "\ud83d", "x" * 120]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=30).map("".join)
@@ -136,6 +137,6 @@ def test_a_text_is_spelt_without_zeros():
 
 
 def test_importing_the_readers_and_the_library_is_light():
-    code = "import sys, crac, crac.corpus.formats; crac.Resolver; "
+    code = "import sys, crac, crac.corpus.formats.table; crac.Resolver; "
     code += "print({'spacy', 'torch'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

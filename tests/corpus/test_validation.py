@@ -2,13 +2,13 @@ import pytest
 from typer.testing import CliRunner
 
 from crac.cli.main import app
-from crac.corpus.conllu import read_conllu
-from crac.corpus.discovery import find_files
+from crac.corpus.files.discovery import find_files
+from crac.corpus.formats.conllu import read_conllu
 from crac.corpus.heads import tree_head
-from crac.corpus.source import Source
 from crac.corpus.validation import validate
 from crac.errors import InputError
 from crac.resources import EXAMPLES
+from crac.source import Source
 
 GOOD = (EXAMPLES / "en_example-corefud-test.conllu").read_text(encoding="utf-8")
 

@@ -2,14 +2,19 @@ import numpy as np
 import pytest
 import torch
 
-from crac.inference import linking
-from crac.inference.linking import Clustering, Opinion, StreamingLinker, Voter
-from crac.inference.mentions import average_candidates, select_mentions
+from crac.inference.decoding import linking
+from crac.inference.decoding.linking import (
+    AntecedentMemory,
+    AntecedentScores,
+    Clustering,
+    StreamingLinker,
+)
+from crac.inference.decoding.mentions import average_candidates, select_mentions
 from crac.inference.routing import Route, choose_route
 from crac.model.config import Thresholds
-from crac.model.extractor import Spans
-from crac.model.linker import IMPOSSIBLE, Links
-from crac.model.pairs import MENTION_ROW
+from crac.model.features.pairs import MENTION_ROW
+from crac.model.heads.extractor import Spans
+from crac.model.heads.linker import IMPOSSIBLE, Links
 
 
 def rows_of(starts, ends):
@@ -56,7 +61,7 @@ def cluster(spans, *models, softmax=True, threshold=0.0):
         table = torch.full((len(spans), len(spans)), IMPOSSIBLE)
         for pair, logit in logits.items():
             table[pair] = logit
-        opinions.append(Opinion(indexes, table - threshold, softmax))
+        opinions.append(AntecedentScores(indexes, table - threshold, softmax))
     clustering = Clustering()
     clustering.add(rows_of(*zip(*spans, strict=True)), opinions)
     return clustering
@@ -105,7 +110,9 @@ class SameNumber:
 def test_doubt_of_either_mention_weakens_a_link(doubt, expected):
     rows, clustering = rows_of(np.arange(6), np.arange(6)), Clustering()
     rows["chance"] = [0.1, 1, 1, 0.1, 0.9, 0.9]
-    voter = Voter(SameNumber(), Thresholds(mention=0.05, link=0, doubt=doubt), softmax=True)
+    voter = AntecedentMemory(
+        SameNumber(), Thresholds(mention=0.05, link=0, doubt=doubt), softmax=True
+    )
     linker = StreamingLinker([voter], clustering)
     linker.add([(torch.tensor([[1.0], [2], [1], [2], [3], [3]]), rows)])
     linker.flush()
@@ -119,7 +126,7 @@ def test_an_entity_outlasts_a_long_absence_while_the_memory_stays_bounded():
     rows["text"] = numbers
     scorer, clustering = SameNumber(), Clustering()
     linker = StreamingLinker(
-        [Voter(scorer, Thresholds(mention=0.5, link=0), softmax=True)], clustering
+        [AntecedentMemory(scorer, Thresholds(mention=0.5, link=0), softmax=True)], clustering
     )
     for part in np.array_split(np.arange(len(rows)), 70):
         linker.add([(torch.as_tensor(numbers[part]).float()[:, None], rows[part])])
@@ -151,6 +158,6 @@ def test_a_doubtful_mention_starts_its_entity_with_little_confidence():
     rows, clustering = rows_of([0, 1], [0, 1]), Clustering()
     rows["chance"] = 0.25, 0.5
     logits = torch.tensor([[IMPOSSIBLE], [-np.log(3)]])
-    clustering.add(rows, [Opinion(np.zeros((2, 1), dtype=int), logits, softmax=True)])
+    clustering.add(rows, [AntecedentScores(np.zeros((2, 1), dtype=int), logits, softmax=True)])
     assert clustering.entity_of == [0, 1]
     assert clustering.confidence == pytest.approx([0.25, 0.5 * 0.75])

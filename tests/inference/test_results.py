@@ -5,10 +5,10 @@ import re
 import pytest
 
 from crac.corpus import document as corpus
-from crac.corpus.conllu import read_conllu
-from crac.corpus.source import Source
-from crac.corpus.text import from_text
-from crac.inference.results import Document, Mention
+from crac.corpus.formats.conllu import read_conllu
+from crac.corpus.text.offsets import from_text
+from crac.inference.api.results import Document, Mention
+from crac.source import Source
 
 
 def marked(text, language="en"):

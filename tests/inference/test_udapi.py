@@ -2,10 +2,10 @@ import pytest
 from udapi.core.document import Document
 from udapi.core.run import _import_blocks
 
-from crac.corpus.conllu import read_conllu
 from crac.corpus.document import Entity, Mention
-from crac.corpus.source import Source
+from crac.corpus.formats.conllu import read_conllu
 from crac.inference.predictor import Predictor
+from crac.source import Source
 
 PART = """\
 # newdoc id = {0}

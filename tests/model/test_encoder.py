@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from crac.corpus.document import Word
 from crac.errors import CracError
-from crac.model.bottleneck import Bottlenecks
 from crac.model.config import AdapterLayout, EncoderConfig
-from crac.model.encoder import Encoder
-from crac.model.features import featurise
-from crac.model.windows import plan_segments
+from crac.model.encoder.bottleneck import Bottlenecks
+from crac.model.encoder.transformer import Encoder
+from crac.model.features.featurise import featurise
+from crac.model.features.windows import plan_segments
 from tests import tiny
 
 

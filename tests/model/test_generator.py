@@ -4,10 +4,10 @@ import torch
 from crac.corpus.document import Document, Sentence, Word
 from crac.errors import CracError
 from crac.model.config import EncoderConfig, GeneratorConfig
-from crac.model.encoder import Encoder
-from crac.model.features import featurise
-from crac.model.generator import Generator
-from crac.model.prompts import count_outcomes
+from crac.model.encoder.transformer import Encoder
+from crac.model.features.featurise import featurise
+from crac.model.generator.generator import Generator
+from crac.model.generator.prompts import count_outcomes
 
 
 def make(folder, **changes):

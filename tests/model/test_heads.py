@@ -4,10 +4,10 @@ import torch
 
 from crac.corpus.document import Document, Sentence, Word
 from crac.corpus.heads import tree_head
-from crac.model.columns import Col, without_syntax
-from crac.model.extractor import Spans
+from crac.model.features.columns import Col, without_syntax
+from crac.model.features.pairs import N_PAIR_FACTS, Category, Pairs, describe_mentions
+from crac.model.heads.extractor import Spans
 from crac.model.model import Model
-from crac.model.pairs import N_PAIR_FACTS, Category, Pairs, describe_mentions
 from tests import tiny
 
 

@@ -2,7 +2,7 @@ import pytest
 import torch
 from torch.nn.functional import linear
 
-from crac.model.kernels import differentiable_int8_linear, int8_linear
+from crac.model.encoder.kernels import differentiable_int8_linear, int8_linear
 
 pytestmark = pytest.mark.skipif(not torch.cpu._is_avx2_supported(), reason="int8 needs AVX2")
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crac.model.grammar import Grammar
-from crac.model.prompts import (
+from crac.model.generator.grammar import Grammar
+from crac.model.generator.prompts import (
     OUTCOMES,
     count_outcomes,
     harmless,

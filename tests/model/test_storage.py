@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from crac.errors import CracError
 from crac.inference.predictor import Predictor
 from crac.model import mixing, storage
-from crac.model.difference import changed, combine, compact_difference
+from crac.model.delta import apply_delta, combine, compact_delta
 from crac.model.model import Model
 from tests import tiny
 
@@ -19,11 +19,11 @@ def test_a_quantised_difference_restores_the_weights_within_half_a_step(seed, si
     torch.manual_seed(seed)
     old = {"w": torch.randn(64, 80), "b": torch.randn(64), "same": torch.randn(3)}
     new = old | {key: old[key] + size * torch.randn_like(old[key]) for key in "wb"}
-    difference = compact_difference(new, old)
+    difference = compact_delta(new, old)
     assert set(difference) == {"w:steps", "w:scale", "b"}
     for key in old:
         bound = (new[key] - old[key]).abs().max() / 254 + 1e-5
-        assert (changed(old[key], key, difference) - new[key]).abs().max() <= bound
+        assert (apply_delta(old[key], key, difference) - new[key]).abs().max() <= bound
 
 
 def test_a_rank_keeps_the_strongest_changes_of_the_matrices_that_it_shrinks():
@@ -31,9 +31,9 @@ def test_a_rank_keeps_the_strongest_changes_of_the_matrices_that_it_shrinks():
     old = {"large": torch.randn(64, 80), "small": torch.randn(4, 9)}
     strong = torch.randn(64, 2) @ torch.randn(2, 80)
     new = {"large": old["large"] + strong + 0.01 * torch.randn(64, 80), "small": old["small"] + 1}
-    difference = compact_difference(new, old, rank=2)
+    difference = compact_delta(new, old, rank=2)
     assert set(difference) == {"large:up", "large:down", "small"}
-    restored = changed(old["large"], "large", difference)
+    restored = apply_delta(old["large"], "large", difference)
     assert torch.allclose(restored, old["large"] + strong, atol=0.03)
 
 
@@ -42,8 +42,8 @@ def test_combined_differences_add_up():
     first = {"w:up": torch.randn(5, 2), "w:down": torch.randn(2, 4)}
     second = {"w:up": torch.randn(5, 3), "w:down": torch.randn(3, 4), "w": torch.randn(5, 4)}
     weight = torch.randn(5, 4)
-    expected = changed(changed(weight, "w", first), "w", second)
-    assert torch.allclose(changed(weight, "w", combine(first, second)), expected, atol=1e-5)
+    expected = apply_delta(apply_delta(weight, "w", first), "w", second)
+    assert torch.allclose(apply_delta(weight, "w", combine(first, second)), expected, atol=1e-5)
 
 
 def rewrite(path, **values):

@@ -11,7 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 from crac.cli.main import app
-from crac.corpus.formats import format_documents
+from crac.corpus.formats.table import format_documents
 from crac.errors import CracError
 from tests.scoring.notation import parse
 

@@ -5,9 +5,9 @@ from functools import cache
 
 import pytest
 
-from crac.corpus.conllu import read_conllu
-from crac.corpus.source import Source
+from crac.corpus.formats.conllu import read_conllu
 from crac.scoring.scorer import score_documents
+from crac.source import Source
 
 
 def test_every_case_agrees_to_a_hundredth(shared_data):

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from crac.corpus import catalog
-from crac.corpus.conllu import read_conllu
-from crac.corpus.source import Source
+from crac.corpus.formats.conllu import read_conllu
 from crac.inference.predictor import Predictor
+from crac.source import Source
 from crac.training.pipeline import train
 from crac.training.recipe import load_recipe
 from crac.training.run import read_scores

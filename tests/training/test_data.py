@@ -10,21 +10,21 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crac.corpus.conll2012 import format_conll2012
 from crac.corpus.document import Document, Entity, Mention, Sentence, Word
-from crac.corpus.jsonl import format_jsonl
+from crac.corpus.files.treebanks import find_treebanks, without
+from crac.corpus.formats.conll2012 import format_conll2012
+from crac.corpus.formats.jsonl import format_jsonl
 from crac.errors import CracError
 from crac.model.model import Model
-from crac.training import corpus as corpus_module
-from crac.training.corpus import load_corpus
-from crac.training.encodings import TensorCache
-from crac.training.examples import cut_examples, excerpt
-from crac.training.gold import gold_mentions
-from crac.training.hardness import Ledger, Outcome
+from crac.training.data import corpus as corpus_module
+from crac.training.data.corpus import load_corpus
+from crac.training.data.encodings import TensorCache
+from crac.training.data.examples import cut_examples, excerpt
+from crac.training.data.gold import gold_mentions
+from crac.training.data.samplers import EpochSampler, JointSampler, draw, in_like_batches
+from crac.training.data.vocabulary import learn_vocabulary
+from crac.training.engine.history import ExampleStats, LossHistory
 from crac.training.recipe import load_recipe
-from crac.training.schedules import EpochSchedule, JointSchedule, draw, in_like_batches
-from crac.training.sources import find_treebanks, without
-from crac.training.vocabulary import learn_vocabulary
 from tests import tiny
 
 RECIPE = load_recipe("cpu")
@@ -182,7 +182,7 @@ def test_like_batches_keep_every_example_and_do_not_overlap_in_size(sizes, batch
 def test_treebanks_are_drawn_by_the_square_root_of_their_size(corpora):
     small = cut_examples(corpora[0].train, 1)
     large = cut_examples(corpora[1].train, 1) * 9
-    (only,) = JointSchedule({"a": small, "b": large}, RECIPE.joint, "0").rounds(Ledger())
+    (only,) = JointSampler({"a": small, "b": large}, RECIPE.joint, "0").rounds(LossHistory())
     share = np.mean([example.document.treebank == "en_gum" for example in only.examples])
     assert share == pytest.approx(0.75, abs=0.03)
     assert sorted(islice(draw({"a": range(5)}, {"a": 1}, random.Random(0)), 5)) == [0, 1, 2, 3, 4]
@@ -192,13 +192,13 @@ def test_treebanks_are_drawn_by_the_square_root_of_their_size(corpora):
 def test_the_hardest_tenth_is_trained_again(corpora, ranking, picked):
     own, group = cut_examples(corpora[0].train, 99), {"en_gum": cut_examples(corpora[1].train, 99)}
     stage = RECIPE.tune.model_copy(update={"hard_ranking": ranking, "group_examples": 0.5})
-    ledger = Ledger()
-    rounds = EpochSchedule(own, group, {"en_gum": 1.0}, stage, "0").rounds(ledger)
+    history = LossHistory()
+    rounds = EpochSampler(own, group, {"en_gum": 1.0}, stage, "0").rounds(history)
     treebanks = Counter(example.document.treebank for example in next(rounds).examples)
     assert treebanks == {"de_potsdamcc": 10, "en_gum": 5}
-    outcomes = [Outcome(90, 900, 1, 9), Outcome(30, 10, 1, 9), Outcome(5, 90, 8, 9)]
-    for number, outcome in enumerate(outcomes + [Outcome(1, 90, 1, 9)] * 7):
-        ledger.record(1, number, outcome)
+    outcomes = [ExampleStats(90, 900, 1, 9), ExampleStats(30, 10, 1, 9), ExampleStats(5, 90, 8, 9)]
+    for number, outcome in enumerate(outcomes + [ExampleStats(1, 90, 1, 9)] * 7):
+        history.record(1, number, outcome)
     hard = next(rounds)
     assert [example.number for example in hard.examples] == [picked]
     assert hard.announcement.endswith(f"story{picked}")

@@ -1,13 +1,13 @@
 import pytest
 
 from crac.errors import CracError
+from crac.inference.decoding.proposals import Proposal
 from crac.inference.predictor import Predictor
-from crac.inference.proposals import Proposal
-from crac.model.generator import Prompt
-from crac.model.prompts import parse
+from crac.model.generator.generator import Prompt
+from crac.model.generator.prompts import parse
 from crac.scoring.scorer import score_documents
 from crac.training import run
-from crac.training.loop import Loop
+from crac.training.engine.trainer import Trainer
 from crac.training.pipeline import train
 from crac.training.recipe import load_recipe
 from tests import tiny
@@ -71,7 +71,7 @@ def test_the_papers_recipe_resumes_to_the_same_weights(
     more += ["generator={max_examples: 6, max_tokens: 48, evaluations: 1}", "data.dev_words=1"]
     settings = load_recipe("mprompt", [*tiny.overrides(tiny_encoder), *more])
     train(settings, tiny_data, tmp_path / "whole")
-    step = Loop._train
+    step = Trainer._train
 
     def failing(loop, current):
         if loop._job.name == "generator" and current.position == 3:
@@ -79,7 +79,7 @@ def test_the_papers_recipe_resumes_to_the_same_weights(
         return step(loop, current)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Loop, "_train", failing)
+        patch.setattr(Trainer, "_train", failing)
         train(settings, tiny_data, tmp_path / "broken")
     train(settings, tiny_data, tmp_path / "broken")
     assert "generator: resuming after step 3" in (tmp_path / "broken/train.log").read_text()

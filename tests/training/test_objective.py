@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import torch
 
-from crac.model.extractor import Spans
-from crac.model.linker import IMPOSSIBLE
+from crac.model.heads.extractor import Spans
+from crac.model.heads.linker import IMPOSSIBLE
 from crac.training.evaluation import smooth_peak
 from crac.training.losses import head_loss, softmax_link_loss
 from crac.training.objective import mentions_to_link

@@ -2,7 +2,7 @@ import pytest
 import torch
 from torch import nn
 
-from crac.training.optimizer import Optimizer, orthogonalise
+from crac.training.engine.optimizer import Optimizer, orthogonalise
 
 
 @pytest.mark.parametrize("shape", [(8, 40), (40, 8)])

@@ -9,12 +9,14 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from crac.errors import CracError
 from crac.inference.predictor import Predictor
 from crac.model.config import Thresholds
-from crac.model.difference import changed, names_in
+from crac.model.delta import apply_delta, names_in
 from crac.model.storage import Shared, Specialisation
-from crac.training import evaluation, loop, specialising
+from crac.training import evaluation
+from crac.training.engine import trainer as loop
 from crac.training.pipeline import train
 from crac.training.recipe import load_recipe
 from crac.training.run import read_scores
+from crac.training.stages import specialising
 from tests import tiny
 
 
@@ -47,7 +49,7 @@ def test_the_whole_pipeline_learns_and_records_how(tiny_model):
 @pytest.fixture
 def watched(monkeypatch):
     """For each job: the names of what was meant to train, got a gradient, and changed."""
-    jobs, run = {}, loop.Loop.run
+    jobs, run = {}, loop.Trainer.run
 
     def watch(self):
         weights = dict(self._job.model.named_parameters())
@@ -62,7 +64,7 @@ def watched(monkeypatch):
         jobs[self._job.name] = trainable, moved, changed
         return result
 
-    monkeypatch.setattr(loop.Loop, "run", watch)
+    monkeypatch.setattr(loop.Trainer, "run", watch)
     return jobs
 
 
@@ -128,7 +130,7 @@ def test_what_trains_gets_a_gradient_and_the_rest_stays_bit_identical(
 def test_a_stored_model_encodes_as_it_did_when_training_ended(
     tmp_path, tiny_data, tiny_encoder, monkeypatch, method
 ):
-    seen, run = [], loop.Loop.run
+    seen, run = [], loop.Trainer.run
 
     def encode(model):
         return model.encoder(model.featurise(tiny.story(0)).segments)[0].detach()
@@ -138,7 +140,7 @@ def test_a_stored_model_encodes_as_it_did_when_training_ended(
         seen.append(encode(self._job.model))
         return result
 
-    monkeypatch.setattr(loop.Loop, "run", watch)
+    monkeypatch.setattr(loop.Trainer, "run", watch)
     rates = [f"{stage}={{encoder: {method}, encoder_rate: 0.02}}" for stage in ("joint", "tune")]
     recipe = tiny.recipe(
         tiny_encoder, "stages=[joint,adapt,tune]", "adapt.adapter_rate=0.02", *rates
@@ -237,7 +239,7 @@ def test_a_share_of_the_encoders_change_is_kept(tmp_path, tiny_data, tiny_encode
         difference = Shared.read(tmp_path / str(share)).encoder
         name = next(name for name in names_in(difference) if name.endswith("query.weight"))
         width = len(difference.get(name, difference.get(name + ":up")))
-        return changed(torch.zeros(width, width), name, difference)
+        return apply_delta(torch.zeros(width, width), name, difference)
 
     whole = change(1.0)
     assert whole.abs().max() > 1e-3

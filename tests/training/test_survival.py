@@ -12,7 +12,8 @@ import torch
 
 from crac.errors import CracError
 from crac.model import storage
-from crac.training import loop, run
+from crac.training import run
+from crac.training.engine import trainer as loop
 from crac.training.pipeline import train
 from tests import tiny
 
@@ -54,11 +55,11 @@ def fail_at(monkeypatch, nth):
 
 
 def test_a_run_that_is_broken_again_and_again_equals_an_unbroken_one(go, unbroken, tmp_path):
-    steps, train_step = [], loop.Loop._train
+    steps, train_step = [], loop.Trainer._train
     for nth in [2, 5, *[3] * 8, *itertools.islice(itertools.count(4), 10)]:
         with pytest.MonkeyPatch.context() as patch:
             fail_at(patch, nth)
-            patch.setattr(loop.Loop, "_train", lambda *a: steps.append(1) or train_step(*a))
+            patch.setattr(loop.Trainer, "_train", lambda *a: steps.append(1) or train_step(*a))
             try:
                 result = go(tmp_path)
                 break
@@ -71,7 +72,7 @@ def test_a_run_that_is_broken_again_and_again_equals_an_unbroken_one(go, unbroke
 
 def test_muon_goes_on_with_its_momentum(go, tmp_path):
     muon = ("encoder_training.lora_optimizer=muon", "stages=[joint]", "joint.evaluations=0")
-    steps, train_step = itertools.count(1), loop.Loop._train
+    steps, train_step = itertools.count(1), loop.Trainer._train
 
     def stop_once(*arguments):
         if next(steps) == 3:
@@ -79,7 +80,7 @@ def test_muon_goes_on_with_its_momentum(go, tmp_path):
         return train_step(*arguments)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(loop.Loop, "_train", stop_once)
+        patch.setattr(loop.Trainer, "_train", stop_once)
         with pytest.raises(KeyboardInterrupt):
             go(tmp_path / "broken", *muon)
         result = go(tmp_path / "broken", *muon)

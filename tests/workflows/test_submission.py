@@ -10,9 +10,9 @@ from typer.testing import CliRunner
 
 from crac.cli.main import app
 from crac.corpus.catalog import official_treebanks
-from crac.corpus.conllu import format_conllu, read_conllu
-from crac.corpus.discovery import find_files
 from crac.corpus.document import Document, Entity, Mention, Sentence, Word
+from crac.corpus.files.discovery import find_files
+from crac.corpus.formats.conllu import format_conllu, read_conllu
 from crac.corpus.validation import validate
 from crac.errors import InputError
 from crac.resources import EXAMPLES

@@ -1,0 +1,1 @@
+"""Finding, reading and writing files, and deciding whose split each file is."""

@@ -1,0 +1,71 @@
+"""Finding and reading annotated files under any names, each with a treebank to count it in."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path, PurePath
+
+from crac.corpus.document import Document
+from crac.corpus.files.discovery import DataFile, find_files
+from crac.corpus.files.splits import path_from, place, select_split
+from crac.corpus.formats.table import ANNOTATED_SUFFIXES, FORMATS, format_of, read_documents
+from crac.errors import InputError
+from crac.source import Source
+
+STDIN = "-"
+
+
+def find_annotated(path: str) -> list[DataFile]:
+    """The files of a path or of `-`, all with a treebank.
+
+    Without an official name, a file named alone is its own treebank. In a folder, a file whose
+    path names no split belongs to the folder that it lies in.
+    """
+    if path == STDIN:
+        return [DataFile(Source.from_bytes("<stdin>", sys.stdin.buffer.read()), "stdin", None)]
+    files = find_files(path, ANNOTATED_SUFFIXES)
+    return [file if file.treebank else _with_treebank(file, path) for file in files]
+
+
+def is_single_file(path: str) -> bool:
+    return not Path(path).is_dir() and Path(path).suffix.lower() != ".zip"
+
+
+def choose(
+    files: Sequence[DataFile], path: str, split: str | None, treebanks: Sequence[str]
+) -> list[DataFile]:
+    """The files of `path` in that split and those treebanks, none of which may be absent."""
+    chosen = list(files)
+    if path != STDIN and is_single_file(path) and (split or treebanks):
+        # Asked for by name, a file alone also answers to the treebank and split of its path.
+        (found,) = find_files(path)
+        placed = place(found, Path(path))
+        if placed.split and (not treebanks or placed.treebank in treebanks):
+            files = chosen = [placed]
+    if split and not (chosen := select_split(files, split)):
+        known = sorted({file.split for file in files if file.split})
+        raise InputError(path, None, f"has no {split} split; it has {', '.join(known) or 'none'}")
+    known = sorted({str(file.treebank) for file in chosen})
+    if absent := [name for name in treebanks if name not in known]:
+        raise InputError(path, None, f"has no {', '.join(absent)}; it has {', '.join(known)}")
+    return [file for file in chosen if not treebanks or file.treebank in treebanks]
+
+
+def annotated_format(source: Source, default: str | None) -> str:
+    """The format of a file's suffix; for other suffixes, such as `.key`, `default` or CoNLL-U."""
+    format = format_of(source.name)
+    return format if format and FORMATS[format].is_annotated else default or "conllu"
+
+
+def read_annotated(source: Source, default_format: str | None = None) -> list[Document]:
+    documents = read_documents(source, format=annotated_format(source, default_format))
+    if not documents:
+        raise InputError(source, None, "holds no documents")
+    return documents
+
+
+def _with_treebank(file: DataFile, path: str) -> DataFile:
+    if is_single_file(path):
+        return replace(file, treebank=PurePath(file.source.name).stem)
+    placed = place(file, Path(path))
+    return placed if placed.split else replace(file, treebank=path_from(Path(path), file)[-2])

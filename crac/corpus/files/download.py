@@ -1,0 +1,125 @@
+"""Fetching a CorefUD release or the blind test set."""
+
+import hashlib
+import logging
+import re
+import zipfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import httpx
+
+from crac.corpus.files.discovery import DataFile, find_in_zip
+from crac.corpus.files.splits import select_split
+from crac.errors import CracError, InputError
+from crac.files import atomic_path
+from crac.progress import progress
+from crac.source import Source
+
+logger = logging.getLogger(__name__)
+
+_LINDAT = "https://lindat.mff.cuni.cz/repository/server/api/core/bitstreams/handle/11234"
+
+
+@dataclass(frozen=True, slots=True)
+class Package:
+    filename: str
+    url: str
+    split: str
+    """A split that the zip must have files of."""
+    version: str
+    reported_sha256: str | None = None
+    """Recorded by a third party, so a mismatch is only a warning."""
+
+
+def _release(version: str, handle: str, sha256: str | None = None) -> Package:
+    filename = f"CorefUD-{version}-public.zip"
+    return Package(filename, f"{_LINDAT}/{handle}/{filename}", "train", version, sha256)
+
+
+PACKAGES = {
+    "1.1": _release("1.1", "1-5053"),
+    "1.2": _release("1.2", "1-5478"),
+    "1.3": _release("1.3", "1-5896"),
+    "1.4": _release(
+        "1.4", "1-6108", "51814a8e2996f459cf3f4fa491c161b4fd59991d3390b4484dac901600cd9173"
+    ),
+    "test-blind": Package(
+        "test-blind.zip",
+        "https://ufal.mff.cuni.cz/~mnovak/files/corefud-1.1/test-blind.zip",
+        "test",
+        "1.1",
+    ),
+}
+
+
+def download(
+    name: str,
+    folder: Path,
+    *,
+    url: str | None = None,
+    sha256: str | None = None,
+    force: bool = False,
+) -> Path:
+    """Fetch one of PACKAGES into `folder`, unless it is there already, and return the zip.
+
+    The zip appears only once it has been checked.
+    """
+    if name not in PACKAGES:
+        raise CracError(f"nothing to download is called {name!r}: choose {', '.join(PACKAGES)}")
+    package = replace(PACKAGES[name], url=url or PACKAGES[name].url)
+    target = folder / package.filename
+    if target.exists() and not force:
+        if fault := _fault(target, package, sha256):
+            raise InputError(target, None, f"{fault}; replace it with --force")
+        logger.info("%s is already there", target)
+        return target
+    with atomic_path(target) as draft:
+        _fetch(package, draft)
+        if fault := _fault(draft, package, sha256):
+            raise InputError(package.url, None, f"the answer {fault}")
+    return target
+
+
+def _fetch(package: Package, path: Path) -> None:
+    try:
+        with httpx.stream("GET", package.url, follow_redirects=True, timeout=60) as response:
+            if response.status_code != httpx.codes.OK:
+                cause = f"the server answered {response.status_code} {response.reason_phrase}"
+                raise InputError(package.url, None, cause)
+            length = response.headers.get("Content-Length")
+            total = int(length) if length else None
+            with path.open("wb") as file, progress(package.filename, total) as advance:
+                for chunk in response.iter_bytes():
+                    advance(file.write(chunk))
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        cause = f"the download failed ({error}); try again, or name a mirror with --url"
+        raise InputError(package.url, None, cause) from None
+
+
+def _fault(path: Path, package: Package, sha256: str | None) -> str | None:
+    """Why the file is not the zip expected, if it is not."""
+    if not zipfile.is_zipfile(path):
+        return "is not a whole zip (a web page, perhaps)"
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    if sha256 and digest != sha256.lower():
+        return f"has SHA-256 {digest}, not {sha256}"
+    try:
+        files = find_in_zip(Source.from_path(path))
+        for data_file in files:
+            data_file.source.read_bytes()  # checks its CRC
+    except InputError as error:
+        return f"is not the zip expected: {error.cause}"
+    if not select_split(files, package.split):
+        return f"has no files named <treebank>-corefud-{package.split}.conllu"
+    if others := _versions(files) - {package.version}:
+        return f"is CorefUD {', '.join(sorted(others))}, not {package.version}"
+    if package.reported_sha256 not in (None, digest):
+        logger.warning("%s differs from the copy whose SHA-256 is on record", package.filename)
+    return None
+
+
+def _versions(files: list[DataFile]) -> set[str]:
+    paths = ("/".join(file.source.members) for file in files)
+    return {version for path in paths for version in re.findall(r"CorefUD-(\d+\.\d+)", path)}

@@ -1,0 +1,48 @@
+"""What a file format must provide."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from crac.corpus.document import Document
+from crac.source import Source
+
+Losses = Counter[str]
+"""Counts of what a format cannot hold. A key is a phrase with `{}` in place of its count."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReadOptions:
+    language: str | None = None
+    """Chooses the tokeniser, for a format that holds untokenised text."""
+    entities: bool = True
+    """If false, the file's coreference is not even parsed."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Format:
+    name: str
+    """As `--from` and `--to` take it."""
+    suffixes: tuple[str, ...]
+    """Those that mean this format. The first is the one written."""
+    opening: re.Pattern[str] | None
+    """How such a file begins, which identifies it where it has no suffix."""
+    read: Callable[[Source, ReadOptions], list[Document]]
+    fit: Callable[[Document, Losses], Document]
+    """Reduces a document to what the format can hold, and counts what is lost."""
+    write: Callable[[Sequence[Document]], str]
+    """Makes a new file of documents that fit."""
+    rewrite: Callable[[Source, Sequence[Document]], str] | None
+    """Changes only the coreference of the file that the documents came from.
+
+    It is None for a format that cannot hold coreference.
+    """
+    describe_unread: Callable[[Source], str | None] = lambda _: None
+    """Names whatever a file holds that its documents do not, and that conversion thus loses."""
+    declares_heads: bool = False
+    """Whether every mention in such a file has a head, so that it can be scored by head match."""
+
+    @property
+    def is_annotated(self) -> bool:
+        return self.rewrite is not None

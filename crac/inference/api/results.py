@@ -1,0 +1,101 @@
+"""What the library returns: a text, its words and its entities."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from crac.corpus import document as corpus
+from crac.corpus.formats.conllu import format_conllu
+from crac.corpus.text.offsets import with_text
+from crac.inference.api.rewriting import main_mentions, replace_pronouns
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    text: str
+    """Always `document.text[start_char:end_char]`."""
+    start_char: int
+    end_char: int
+    start: int
+    """With `end`, a slice of `document.words`."""
+    end: int
+    head: int
+    """The index of its head in `document.words`."""
+    head_text: str
+    confidence: float | None
+    """The model's probability that the mention joins (or, if first, starts) its entity."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    mentions: tuple[Mention, ...]
+    """In the order of the text."""
+    main: Mention
+    """The one that names the entity best."""
+
+
+class Document:
+    """A text with its coreference. It is made by `Resolver.predict`."""
+
+    def __init__(
+        self,
+        document: corpus.Document,
+        *,
+        language: str | None = None,
+        pronouns: Collection[str] = (),
+    ) -> None:
+        self._document = document = with_text(document)
+        self._language, self._pronouns = language, pronouns
+        self.text: str = document.text or ""
+        self.word_offsets = tuple(word.offsets or (0, 0) for word in document.words)
+        self.words = tuple(self.text[start:end] for start, end in self.word_offsets)
+        self.sentences = tuple(self.words[s.start : s.end] for s in document.sentences)
+        mains = main_mentions(document, language=language, pronouns=pronouns)
+        self.entities = tuple(
+            Entity(tuple(map(self._mention, entity.mentions)), self._mention(main))
+            for entity, main in zip(document.entities, mains, strict=True)
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The text, sentences and entities as plain values, ready for `json.dumps`."""
+        return {
+            "text": self.text,
+            "sentences": [list(sentence) for sentence in self.sentences],
+            "entities": [
+                {"main": asdict(entity.main), "mentions": list(map(asdict, entity.mentions))}
+                for entity in self.entities
+            ],
+        }
+
+    def to_conllu(self) -> str:
+        """A CorefUD file with a placeholder tree; empty for a document without words."""
+        return format_conllu([self._document])
+
+    def resolved_text(self) -> str:
+        """The text with third-person pronouns replaced by their entity's main mention."""
+        return replace_pronouns(self._document, language=self._language, pronouns=self._pronouns)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Document) and self.to_dict() == other.to_dict()
+
+    def __repr__(self) -> str:
+        opening = self.text if len(self.text) <= 40 else self.text[:37] + "..."
+        return f"Document({opening!r}, {len(self.words)} words, {len(self.entities)} entities)"
+
+    def _repr_html_(self) -> str:
+        from crac.report.page import document_html
+
+        return document_html(self._document)
+
+    def _mention(self, mention: corpus.Mention) -> Mention:
+        first, last = self.word_offsets[mention.start][0], self.word_offsets[mention.end - 1][1]
+        return Mention(
+            text=self.text[first:last],
+            start_char=first,
+            end_char=last,
+            start=mention.start,
+            end=mention.end,
+            head=mention.head,
+            head_text=self.words[mention.head],
+            confidence=mention.confidence,
+        )

@@ -1,0 +1,1 @@
+"""From scores to entities, over a document of any length."""

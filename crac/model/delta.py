@@ -1,0 +1,75 @@
+"""Weights kept as a difference from weights that are already there.
+
+A parameter's difference is the sum of whichever of these the file has:
+
+    NAME                        the difference itself
+    NAME:up @ NAME:down         low-rank factors, as from LoRA
+    NAME:steps * NAME:scale     8-bit steps with a scale for each row
+"""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor
+
+WeightDelta = dict[str, Tensor]
+
+_SMALLEST_QUANTISED = 4096
+
+
+def names_in(difference: WeightDelta) -> list[str]:
+    return sorted({key.partition(":")[0] for key in difference})
+
+
+def apply_delta(weight: Tensor, name: str, difference: WeightDelta) -> Tensor:
+    """The weight with its difference added, in the weight's own type and place."""
+
+    def part(suffix: str) -> Tensor:
+        return difference[name + suffix].to(weight.device, torch.float32)
+
+    result = weight.detach().to(torch.float32, copy=True)
+    if name in difference:
+        result += part("")
+    if name + ":up" in difference:
+        result.addmm_(part(":up"), part(":down"))
+    if name + ":steps" in difference:
+        result += part(":steps") * part(":scale")
+    return result.to(weight.dtype)
+
+
+def combine(first: WeightDelta, second: WeightDelta) -> WeightDelta:
+    """The sum of two differences that are not quantised."""
+    total = dict(first)
+    for key, tensor in second.items():
+        if key not in total:
+            total[key] = tensor
+        elif key.endswith((":up", ":down")):
+            total[key] = torch.cat([total[key], tensor], dim=1 if key.endswith(":up") else 0)
+        else:
+            total[key] = total[key] + tensor
+    return total
+
+
+def compact_delta(
+    new: Mapping[str, Tensor], old: Mapping[str, Tensor], rank: int | None = None
+) -> WeightDelta:
+    """`new - old` at a byte per weight of the large matrices, within 0.4% of a row's largest.
+
+    With a `rank`, a matrix becomes the nearest one of that rank, if that takes less room.
+    """
+    difference = {}
+    for name, tensor in new.items():
+        change = tensor.detach().cpu() - old[name].cpu()
+        if not change.any():
+            continue
+        if change.ndim == 2 and rank and 2 * rank * sum(change.shape) < change.numel():
+            left, strengths, right = torch.linalg.svd(change.float(), full_matrices=False)
+            difference[name + ":up"] = (left[:, :rank] * strengths[:rank]).half()
+            difference[name + ":down"] = right[:rank].half()
+        elif change.ndim == 2 and change.numel() >= _SMALLEST_QUANTISED:
+            scale = change.abs().amax(dim=1, keepdim=True).clamp_min(1e-12) / 127
+            difference[name + ":steps"] = (change / scale).round().to(torch.int8)
+            difference[name + ":scale"] = scale
+        else:
+            difference[name] = change
+    return difference

@@ -1,0 +1,1 @@
+"""The pretrained transformer, its adapters, and its faster form for a CPU."""

@@ -1,0 +1,73 @@
+"""Splitting words into the encoder's subwords."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from crac.corpus.document import Word
+from crac.model.features.columns import Ints
+
+_MOST_PIECES = 16
+_MOST_CHARACTERS = 100
+_ATTACHED = ".,;:!?)"
+
+
+class Splitter:
+    """Gives every word at least one subword, and never a special token that the text spells."""
+
+    def __init__(self, tokenizer: Tokenizer, context: int) -> None:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True
+        self._tokenizer = tokenizer
+        probe = tokenizer.encode("a")
+        inner = [i for i, special in enumerate(probe.special_tokens_mask) if not special]
+        self.opening: list[int] = probe.ids[: inner[0]]
+        self.closing: list[int] = probe.ids[inner[-1] + 1 :]
+        self.window = context - len(self.opening) - len(self.closing)
+        """The most subwords in one pass, without the opening and closing tokens."""
+
+        special = {
+            token.content.strip("<>[]").lower(): number
+            for number, token in tokenizer.get_added_tokens_decoder().items()
+            if token.special
+        }
+        self._special = frozenset(special.values())
+        self._unknown = special.get("unk", probe.ids[inner[0]])
+        # A masked language model fills a mask with the word that a zero stands for.
+        self._zero = [special["mask"]] if "mask" in special else self.encode(["_"])[0]
+        # Written after a space, these marks would cost a second subword that real text lacks.
+        before = self.encode(["a"])[0]
+        self._attached = {
+            mark: ids[len(before) :]
+            for mark, ids in zip(_ATTACHED, self.encode([f"a{m}" for m in _ATTACHED]), strict=True)
+            if len(ids) > len(before) and ids[: len(before)] == before
+        }
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(f"{self.window} {self._tokenizer.to_str()}".encode()).hexdigest()
+
+    def split(self, words: Sequence[Word]) -> tuple[Ints, Ints]:
+        """All subwords in order, and how many each word has."""
+        forms = list({word.form for word in words})
+        known = dict(zip(forms, self.encode(forms), strict=True)) | self._attached
+        ids = [self._zero if w.is_empty and w.form == "_" else known[w.form] for w in words]
+        counts = np.fromiter(map(len, ids), dtype=np.int64, count=len(ids))
+        return np.fromiter(chain.from_iterable(ids), dtype=np.int64), counts
+
+    def encode(self, forms: list[str]) -> list[list[int]]:
+        """Each form as it is split after a space."""
+        texts = [
+            " " + form[:_MOST_CHARACTERS].encode("utf-8", "replace").decode() for form in forms
+        ]
+        most = min(_MOST_PIECES, self.window)
+        return [
+            [self._unknown if i in self._special else i for i in encoding.ids[:most]]
+            or [self._unknown]
+            for encoding in self._tokenizer.encode_batch(texts, add_special_tokens=False)
+        ]

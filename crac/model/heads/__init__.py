@@ -1,0 +1,1 @@
+"""The networks above the encoder, which score mentions and antecedents."""

@@ -1,0 +1,90 @@
+"""One vector per word: the encoder's, joined by embedded tags and, optionally, characters."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_sequence
+
+from crac.model.features.columns import TAG_SIZES, Ints
+
+_TAG_WIDTH = 64
+_CHARACTER_WIDTH = 50
+_LSTM_WIDTH = 300
+_SPELLING_WIDTH = 100
+_LONGEST_SPELLING = 32
+_SCALES_PACE = 8  # a treebank's row has a gradient only in its own examples, so it must move faster
+
+
+class CharBiLSTM(nn.Module):
+    """A character BiLSTM, 300 wide and projected to 100 (Anikina et al. 2023, section 4.3)."""
+
+    def __init__(self, characters: str) -> None:
+        super().__init__()
+        self._numbers = {character: number for number, character in enumerate(characters, start=1)}
+        self.embedding = nn.Embedding(len(characters) + 1, _CHARACTER_WIDTH)
+        self.lstm = nn.LSTM(_CHARACTER_WIDTH, _LSTM_WIDTH // 2, bidirectional=True)
+        self.projection = nn.Linear(_LSTM_WIDTH, _SPELLING_WIDTH)
+
+    def forward(self, forms: Sequence[str]) -> Tensor:
+        distinct = {form: row for row, form in enumerate(dict.fromkeys(forms))}
+        spellings = [
+            torch.tensor([self._numbers.get(c, 0) for c in form[-_LONGEST_SPELLING:]] or [0])
+            for form in distinct
+        ]
+        device = self.embedding.weight.device
+        packed = pack_sequence(spellings, enforce_sorted=False).to(device=device)  # type: ignore[call-arg]
+        _, (last, _) = self.lstm(packed._replace(data=self.embedding(packed.data)))
+        return self.projection(torch.cat([last[0], last[1]], dim=1))[[distinct[f] for f in forms]]
+
+
+class WordVectors(nn.Module):
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(
+        self,
+        *,
+        encoder_width: int,
+        n_treebanks: int,
+        scales: bool,
+        characters: str | None,
+        dropout: float,
+    ) -> None:
+        super().__init__()
+        self.register_buffer("centre", torch.zeros(encoder_width))
+        self.register_buffer("spread", torch.ones(encoder_width))
+        self._offsets = np.cumsum([0, *TAG_SIZES[:-1]])
+        self.tags = nn.Embedding(sum(TAG_SIZES), _TAG_WIDTH)
+        self.treebanks = nn.Embedding(n_treebanks + 1, _TAG_WIDTH)
+        nn.init.normal_(self.tags.weight, std=0.5)
+        nn.init.normal_(self.treebanks.weight, std=0.5)
+        self.scales = (
+            nn.Parameter(torch.zeros(n_treebanks + 1, 2 * encoder_width)) if scales else None
+        )
+        self.spelling = None if characters is None else CharBiLSTM(characters)
+        self.dropout = nn.Dropout(dropout)
+        self.width = encoder_width + _TAG_WIDTH + (0 if characters is None else _SPELLING_WIDTH)
+
+    def standardise_to(self, sample: Tensor) -> None:
+        """A few of an encoder's dimensions are huge and nearly constant, and drown the rest."""
+        self.centre.copy_(sample.mean(dim=0))
+        self.spread.copy_(sample.std(dim=0, correction=0).clamp_min(1e-3))
+
+    def forward(
+        self, encoded: Tensor, columns: Ints, forms: Sequence[str], treebank: int
+    ) -> Tensor:
+        """[n_words, width]; the encoder's dimensions come first."""
+        tags = torch.as_tensor(columns[:, : len(TAG_SIZES)], device=encoded.device)
+        embedded = self.tags(tags + tags.new_tensor(self._offsets))  # [n_words, n_tags, tag width]
+        # An absent tag adds nothing, so a column that the file lacks is neutral.
+        tagged = (embedded * (tags > 0)[..., None]).sum(dim=1) + self.treebanks.weight[treebank]
+        encoded = self.dropout((encoded - self.centre) / self.spread)
+        if self.scales is not None:
+            gain, shift = (_SCALES_PACE * self.scales[treebank]).chunk(2)
+            encoded = torch.addcmul(shift, encoded, 1 + gain)
+        parts = [encoded, tagged]
+        if self.spelling is not None:
+            parts.append(self.spelling(forms))
+        return torch.cat(parts, dim=1)

@@ -1,0 +1,1 @@
+"""Corpora, their training targets, examples, and the order of the examples."""

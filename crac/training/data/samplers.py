@@ -1,0 +1,137 @@
+"""The order of a stage's examples. It follows from seed and history, so it can be replayed."""
+
+import math
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Protocol
+
+from crac.training.data.examples import Example, excerpt
+from crac.training.engine.history import LossHistory
+from crac.training.recipe import GeneratorStage, JointStage, TreebankStage
+
+_BATCHES_SORTED_TOGETHER = 50
+
+
+@dataclass(frozen=True)
+class Round:
+    """Examples to train on in order."""
+
+    examples: Sequence[Example]
+    extent: float
+    """Its length as planned, in examples: the hard documents' is not known beforehand."""
+    epoch: int | None = None
+    """The epoch that the losses are recorded under, if they are."""
+    announcement: str | None = None
+
+
+class Sampler(Protocol):
+    extent: float
+    treebank: str | None
+
+    def rounds(self, history: LossHistory) -> Iterator[Round]:
+        """A round is made only once the history holds the ones before it."""
+
+
+def draw(
+    pools: Mapping[str, Sequence[Example]], weights: Mapping[str, float], rng: random.Random
+) -> Iterator[Example]:
+    """Without end: a treebank by its weight, then an example of it, none twice before all once."""
+    names = list(pools)
+    queues: dict[str, list[Example]] = {name: [] for name in names}
+    while names:
+        (name,) = rng.choices(names, [weights[name] for name in names])
+        if not queues[name]:
+            queues[name] = rng.sample(pools[name], len(pools[name]))
+        yield queues[name].pop()
+
+
+def in_like_batches(
+    examples: Sequence[Example], size: Callable[[Example], int], batch: int, rng: random.Random
+) -> list[Example]:
+    """With a batch's examples of like size, little is padding and no process waits long."""
+    ordered = []
+    for first in range(0, len(examples), pool := batch * _BATCHES_SORTED_TOGETHER):
+        alike = sorted(examples[first : first + pool], key=size)
+        batches = [alike[i : i + batch] for i in range(0, len(alike), batch)]
+        rng.shuffle(batches)
+        batches.sort(key=len, reverse=True)  # a short one anywhere else would shift the rest
+        ordered += [example for some in batches for example in some]
+    return ordered
+
+
+class JointSampler:
+    treebank: str | None = None
+
+    def __init__(
+        self, pools: Mapping[str, Sequence[Example]], stage: JointStage, seed: str
+    ) -> None:
+        self._pools, self._stage, self._seed = pools, stage, seed
+        self.extent: float = stage.steps * stage.batch
+        self.weights = {
+            name: sum(example.end - example.start for example in pool) ** stage.sampling_exponent
+            for name, pool in pools.items()
+        }
+
+    def rounds(self, history: LossHistory) -> Iterator[Round]:
+        rng, stage = random.Random(self._seed), self._stage
+        drawn = list(islice(draw(self._pools, self.weights, rng), int(self.extent)))
+        examples = [excerpt(its, rng) if rng.random() < stage.excerpts else its for its in drawn]
+        if stage.batch > 1:
+            examples = in_like_batches(examples, lambda its: its.n_pieces, stage.batch, rng)
+        yield Round(examples, self.extent)
+
+
+class EpochSampler:
+    """Epochs of one treebank mixed with its group, each followed by its hardest documents."""
+
+    def __init__(
+        self,
+        own: Sequence[Example],
+        group: Mapping[str, Sequence[Example]],
+        weights: Mapping[str, float],
+        stage: TreebankStage,
+        seed: str,
+    ) -> None:
+        self.treebank: str | None = own[0].document.treebank
+        self._own, self._group, self._weights = own, group, weights
+        self._stage, self._seed = stage, seed
+        total = min(stage.epochs * len(own), stage.max_examples or math.inf)
+        self._sizes = [int(min(len(own), total - done)) for done in range(0, int(total), len(own))]
+        self.extent = sum(n + self._n_borrowed(n) + n * stage.hard_share for n in self._sizes)
+
+    def _n_borrowed(self, size: int) -> int:
+        return math.ceil(size * self._stage.group_examples) if self._group else 0
+
+    def rounds(self, history: LossHistory) -> Iterator[Round]:
+        rng, stage = random.Random(self._seed), self._stage
+        borrowed = draw(self._group, self._weights, rng)
+        for epoch, size in enumerate(self._sizes, start=1):
+            examples = rng.sample(self._own, size) + list(islice(borrowed, self._n_borrowed(size)))
+            rng.shuffle(examples)
+            yield Round(examples, len(examples), epoch)
+            if stage.hard_share:
+                hardest = history.hardest(epoch, stage.hard_share, stage.hard_ranking)
+                picked = set(hardest)
+                again = [example for example in self._own if example.number in picked]
+                ids = {example.number: example.document.id for example in again}
+                names = ", ".join(ids[number] for number in hardest)
+                note = f"hardest by {stage.hard_ranking} in epoch {epoch}: {names}"
+                yield Round(rng.sample(again, len(again)), size * stage.hard_share, None, note)
+
+
+class BucketSampler:
+    """Epochs in which a batch's examples are of like size."""
+
+    treebank: str | None = None
+
+    def __init__(self, sizes: Mapping[Example, int], stage: GeneratorStage, seed: str) -> None:
+        self._sizes, self._batch, self._seed = sizes, stage.batch, seed
+        self.extent: float = min(stage.epochs * len(sizes), stage.max_examples or math.inf)
+
+    def rounds(self, history: LossHistory) -> Iterator[Round]:
+        rng, examples, batch = random.Random(self._seed), list(self._sizes), self._batch
+        for done in range(0, int(self.extent), len(examples) or 1):
+            drawn = rng.sample(examples, int(min(len(examples), self.extent - done)))
+            yield Round(in_like_batches(drawn, self._sizes.__getitem__, batch, rng), len(drawn))

@@ -1,0 +1,102 @@
+"""The shared model: made new, then trained on all treebanks at once."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from statistics import mean
+
+import torch
+
+from crac.model.delta import combine
+from crac.model.encoder.transformer import Encoder
+from crac.model.heads.heads import Heads
+from crac.model.storage import ModelDescription, Shared
+from crac.training.context import RunContext
+from crac.training.data.examples import cut_examples, seed_of
+from crac.training.data.samplers import JointSampler
+from crac.training.data.vocabulary import learn_vocabulary
+from crac.training.engine.trainer import Job, Trainer
+from crac.training.evaluation import conll, evaluate
+from crac.training.objective import batch_loss
+from crac.training.unfreezing import EncoderTuning
+
+_SEGMENTS_TO_STANDARDISE = 12
+_BY_TREEBANK = ("words.treebanks.weight", "words.scales")
+
+
+@torch.no_grad()
+def new_model(context: RunContext, names: Sequence[str]) -> Shared:
+    config = context.recipe.model
+    if Path(config.encoder.name).is_dir():  # so that the model opens from any working directory
+        place = config.encoder.model_copy(update={"name": str(Path(config.encoder.name).resolve())})
+        config = config.model_copy(update={"encoder": place})
+    encoder = Encoder(config.encoder).to(context.distributed.device)
+    encoder.set_precision(context.distributed.dtype)
+    corpora = [context.read_corpus(name, encoder.splitter) for name in names]
+    vocabulary = learn_vocabulary(corpora)
+    torch.manual_seed(seed_of(context.recipe.seed, "heads"))
+    heads = Heads(config.heads, vocabulary, encoder.width)
+    segments = [s for corpus in corpora for d in corpus.train for s in d.features.segments]
+    sample = random.Random(0).sample(segments, min(len(segments), _SEGMENTS_TO_STANDARDISE))
+    heads.words.standardise_to(torch.cat(encoder(sample)).cpu())
+    description = ModelDescription(
+        config=config, vocabulary=vocabulary, encoder_fingerprint=encoder.fingerprint, joint=False
+    )
+    return Shared(description, {}, heads.state_dict())
+
+
+def with_treebanks(shared: Shared, names: Sequence[str]) -> Shared:
+    """The model with an embedding for each name; a new one starts as the neutral one."""
+    vocabulary = shared.description.vocabulary
+    new = tuple(name for name in names if name not in vocabulary.treebanks)
+    vocabulary = vocabulary.model_copy(update={"treebanks": vocabulary.treebanks + new})
+    return replace(
+        shared,
+        description=shared.description.model_copy(update={"vocabulary": vocabulary}),
+        heads={
+            key: torch.cat([rows, rows[[0] * len(new)]]) if key in _BY_TREEBANK else rows
+            for key, rows in shared.heads.items()
+        },
+    )
+
+
+def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared:
+    recipe, stage = context.recipe, context.recipe.joint
+    model = context.load_model(base)
+    corpora = [context.corpus(name, model) for name in names]
+    torch.manual_seed(seed_of(recipe.seed, "joint"))
+    tuning = EncoderTuning(model.encoder, stage.encoder, recipe.encoder_training)
+    model.heads.requires_grad_(True)
+    encodings = context.encodings(model)
+    with_dev = [corpus for corpus in corpora if corpus.dev]
+
+    def mean_score() -> float:
+        thresholds, words = model.config.thresholds, recipe.data.dev_words
+        return mean(
+            conll(
+                evaluate(model, encodings, corpus, thresholds, context.distributed, max_words=words)
+            )
+            for corpus in with_dev
+        )
+
+    pools = {corpus.name: cut_examples(corpus.train, stage.windows) for corpus in corpora}
+    job = Job(
+        name="joint",
+        model=model,
+        stage=stage,
+        groups=[
+            (dict(model.heads.named_parameters()), stage.head_rate),
+            (tuning.parameters, stage.encoder_rate),
+        ],
+        with_dropout=[model.heads, *tuning.with_dropout],
+        loss=partial(batch_loss, model, encodings, recipe, "joint"),
+        schedule=JointSampler(pools, stage, f"{recipe.seed}/joint"),
+        evaluate=mean_score if with_dev else None,
+        for_muon=tuning.for_muon,
+    )
+    Trainer(job, recipe, context.distributed, context.folder).run()
+    encoder = combine(model.shared.encoder, tuning.difference(stage.encoder_share))
+    description = model.shared.description.model_copy(update={"joint": True})
+    return Shared(description, encoder, model.heads.state_dict())
