@@ -28,7 +28,7 @@ model:                      # with --from, this whole section is that model's
     link_rank: 64           # of each antecedent scorer
     max_span: 128           # words in the longest mention that can be found
     dropout: 0.2
-    link_loss: softmax      # softmax over antecedents and none | binary cross-entropy
+    link_loss: softmax      # softmax (over antecedents and none) | binary (cross-entropy)
     experts: true           # five scorers by pair category beside the shared one
     span_attention: false   # add the attention-weighted mean of a mention's words
     pair_features: true     # distance, string and head match, nesting, agreement
@@ -41,6 +41,7 @@ model:                      # with --from, this whole section is that model's
     mention: 0.35           # a probability
     link: 0.0               # a logit that a link must beat
     doubt: 0.0              # weight of both mentions' log probability in that logit
+    syntax: true            # whether prediction uses the input's tags and trees
 
 adapter:                    # the shape of new adapters
   layers: 4                 # in the top so many layers; null in all

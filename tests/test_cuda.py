@@ -44,3 +44,39 @@ def test_every_stage_learns(tmp_path, tiny_encoder, tiny_data, settings):
     subprocess.run([*command, *settings], check=True, env=environment)
     assert "training on cuda" in (tmp_path / "train.log").read_text()
     assert min(entry["conll"] for entry in read_scores(tmp_path).values()) > 90
+
+
+def test_cuda_itself_counts_three_synchronisations_in_a_step(tmp_path, tiny_encoder, tiny_data):
+    program = """
+import sys, warnings, torch
+from crac.cli.main import app
+from crac.training.engine.trainer import Trainer
+
+def counted(self, step, train=Trainer._train):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        torch.cuda.set_sync_debug_mode("warn")
+        loss = train(self, step)
+        torch.cuda.set_sync_debug_mode("default")
+    print("counted", sum("called a synchronizing" in str(w.message) for w in caught))
+    return loss
+
+Trainer._train = counted
+app(sys.argv[1:])
+"""
+    command = [
+        sys.executable,
+        "-c",
+        program,
+        "train",
+        "cpu",
+        "--data",
+        tiny_data,
+        "--out",
+        tmp_path,
+    ]
+    environment = {k: v for k, v in os.environ.items() if k != "ACCELERATE_USE_CPU"}
+    settings = [*tiny.overrides(tiny_encoder), "stages=[joint]", "joint.batch=4"]
+    lines = subprocess.check_output([*command, *settings], env=environment, text=True).splitlines()
+    counts = [int(line.split()[1]) for line in lines if line.startswith("counted")]
+    assert len(counts) == 8 and 0 < max(counts[1:]) <= 3  # the first step makes AdamW's state

@@ -1,6 +1,7 @@
 """The `crac` command. Command modules import what is heavy only when they run."""
 
 import logging
+import os
 import sys
 
 import typer
@@ -18,6 +19,9 @@ from crac.cli.submit import submit
 from crac.cli.train import train
 from crac.cli.validate import validate
 from crac.errors import CracError
+
+# torch then keeps large tensors in huge pages, which saves most of a training step's page faults.
+os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
 
 app = typer.Typer(
     no_args_is_help=True,

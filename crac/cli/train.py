@@ -55,8 +55,8 @@ def train(
         first = next(iter(generated.values()))
         columns = ["Treebank", "R", "P", "F1", *(k.replace("_", " ") for k in first["outputs"])]
         rows = [
-            [name, its["recall"], its["precision"], its["f1"], *its["outputs"].values()]
-            for name, its in generated.items()
+            [name, row["recall"], row["precision"], row["f1"], *row["outputs"].values()]
+            for name, row in generated.items()
         ]
         Table("Generated mentions, dev", columns, rows).show(console.out)
     console.out.print(f"The model is in {out}", soft_wrap=True)

@@ -7,20 +7,19 @@ import torch
 from crac.corpus.document import Document
 from crac.inference.decoding.decoder import ModelInputs
 from crac.inference.routing import Route, choose_route
-from crac.model.hardware import floating
 from crac.model.model import BaseModel, CpuModel, Model
 from crac.model.storage import Specialisation, treebank_folders
 
 
 def open_model(folder: Path, place: torch.device, dtype: torch.dtype) -> BaseModel:
-    if place.type == "cpu" and (lean := CpuModel.open(folder, dtype)):
-        return lean
+    if place.type == "cpu" and (faster := CpuModel.open(folder, dtype)):
+        return faster
     model = Model(folder)
-    model.set_precision(floating(dtype))
+    model.encoder.set_precision(dtype)
     return model.to(place)
 
 
-class Member:
+class EnsembleMember:
     """Its owner lets one thread at a time call `specialisation` and `switch`."""
 
     def __init__(self, model: BaseModel) -> None:
@@ -47,11 +46,11 @@ class Member:
 
     def switch(self, treebank: str | None, specialisation: Specialisation) -> None:
         if self._active is not specialisation:
-            self._active = None  # a switch that fails must not pass for the old state
+            self._active = None  # if the switch fails, the model is in neither state
             self.model.specialise(treebank or "", specialisation)
             self._active = specialisation
 
-    def voice(
+    def inputs(
         self, document: Document, treebank: str | None, specialisation: Specialisation
     ) -> ModelInputs:
         model = self.model

@@ -11,7 +11,7 @@ from crac.corpus.document import Document
 from crac.errors import InputError
 from crac.inference.decoding.decoder import DocumentDecoder
 from crac.inference.decoding.proposals import propose
-from crac.inference.member import Member, open_model
+from crac.inference.member import EnsembleMember, open_model
 from crac.inference.routing import Route
 from crac.model.features.featurise import aligned_segments
 from crac.model.features.windows import Segment
@@ -25,9 +25,8 @@ _WORDS_AHEAD = {"cpu": 3000, "accelerator": 100_000}
 _MOST_DOCUMENTS_AHEAD = 4096
 
 Sources = str | Path | Sequence[str | Path] | None
-_Item = tuple[
-    DocumentDecoder, tuple[Segment, ...]
-]  # a segment for each member; none ends the document
+_Item = tuple[DocumentDecoder, tuple[Segment, ...]]
+"""A segment as each member of the ensemble cuts it. An item without any ends its document."""
 
 
 class Predictor:
@@ -36,7 +35,7 @@ class Predictor:
     def __init__(self, *models: BaseModel, generator: Generator | None = None) -> None:
         self.model, self.generator = models[0], generator
         self.pronouns = frozenset(word for model in models for word in model.vocabulary.pronouns)
-        self._members = [Member(model) for model in models]
+        self._members = [EnsembleMember(model) for model in models]
         self._lock = threading.RLock()
 
     @classmethod
@@ -46,7 +45,7 @@ class Predictor:
         """Several sources make an ensemble, and none is the bundled model."""
         place = choose_device(device)
         sources = [source] if isinstance(source, str | Path) else source
-        folders = [locate(its) for its in sources] if sources else [locate(None)]
+        folders = [locate(name) for name in sources] if sources else [locate(None)]
         dtype = DTYPES[choose_precision(precision, place)]
         generator = None
         for folder in folders:
@@ -72,57 +71,59 @@ class Predictor:
     ) -> Iterator[Document]:
         """Yield each document with predicted entities in place of its own, lazily and in order."""
         with self._lock:
-            roles = [
-                (member, its.treebank, member.specialisation(its.treebank))
-                for member, its in zip(self._members, (route, *route.others), strict=True)
+            choices = [
+                (member, own.treebank, member.specialisation(own.treebank))
+                for member, own in zip(self._members, (route, *route.others), strict=True)
             ]
-        readings = (
+        decoders = (
             DocumentDecoder(
                 document,
-                [member.voice(document, name, its) for member, name, its in roles],
+                [member.inputs(document, name, weights) for member, name, weights in choices],
                 given_mentions=given_mentions,
             )
             for document in documents
         )
-        for items in self._chunks(readings):
+        for items in self._chunks(decoders):
             with self._lock, torch.no_grad():
-                for member, treebank, specialisation in roles:
+                for member, treebank, specialisation in choices:
                     member.switch(treebank, specialisation)
-                finished = self._read(items, singletons, generate=not given_mentions)
+                finished = self._decode(items, singletons, generate=not given_mentions)
             if on_words is not None:
-                on_words(sum(its[0].end - its[0].start for _, its in items if its))
+                on_words(sum(cut[0].end - cut[0].start for _, cut in items if cut))
             yield from finished
 
-    def _read(self, items: Sequence[_Item], singletons: bool, *, generate: bool) -> list[Document]:
+    def _decode(
+        self, items: Sequence[_Item], singletons: bool, *, generate: bool
+    ) -> list[Document]:
         """The documents that these items finish."""
         encoded = [
-            iter(member.model.encoder([its[number] for _, its in items if its]))
+            iter(member.model.encoder([cut[number] for _, cut in items if cut]))
             for number, member in enumerate(self._members)
         ]
         proposals = {}
         if self.generator is not None and generate:
-            texts = [(reading.voices[0].features, its[0]) for reading, its in items if its]
+            texts = [(decoder.models[0].features, cut[0]) for decoder, cut in items if cut]
             proposals = propose(self.generator, texts)
         finished = []
-        for reading, its in items:
-            if its:
-                reading.read(its[0], [next(stream) for stream in encoded], proposals.get(its[0]))
+        for decoder, cut in items:
+            if cut:
+                decoder.decode(cut[0], [next(stream) for stream in encoded], proposals.get(cut[0]))
             else:
-                finished.append(reading.finish(singletons=singletons))
+                finished.append(decoder.finish(singletons=singletons))
         return finished
 
-    def _chunks(self, readings: Iterable[DocumentDecoder]) -> Iterator[list[_Item]]:
+    def _chunks(self, decoders: Iterable[DocumentDecoder]) -> Iterator[list[_Item]]:
         budget = _WORDS_AHEAD["cpu" if self.model.encoder.device.type == "cpu" else "accelerator"]
         items: list[_Item] = []
         n_words = 0
-        for reading in readings:
-            for its in aligned_segments([voice.features for voice in reading.voices]):
+        for decoder in decoders:
+            for cut in aligned_segments([model.features for model in decoder.models]):
                 if n_words >= budget:
                     yield items
                     items, n_words = [], 0
-                items.append((reading, its))
-                n_words += its[0].end - its[0].start
-            items.append((reading, ()))
+                items.append((decoder, cut))
+                n_words += cut[0].end - cut[0].start
+            items.append((decoder, ()))
             if n_words >= budget or len(items) >= _MOST_DOCUMENTS_AHEAD:
                 yield items
                 items, n_words = [], 0

@@ -2,8 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveInt, field_validator
 
+from crac.model.link_losses.table import LINK_LOSSES
 from crac.settings import Settings
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -22,7 +23,7 @@ class HeadsConfig(Settings):
     link_rank: PositiveInt
     max_span: PositiveInt
     dropout: Annotated[float, Field(ge=0, lt=1)]
-    link_loss: Literal["softmax", "binary"]
+    link_loss: str
     experts: bool
     span_attention: bool
     pair_features: bool
@@ -32,12 +33,21 @@ class HeadsConfig(Settings):
     characters: bool
     treebank_scales: bool = False
 
+    @field_validator("link_loss")
+    @classmethod
+    def _is_known(cls, name: str) -> str:
+        if name not in LINK_LOSSES:
+            raise ValueError(f"'{name}' is no link loss; choose {' or '.join(LINK_LOSSES)}")
+        return name
+
 
 class Thresholds(Settings):
     mention: Annotated[float, Field(gt=0, lt=1)]
     link: float
     doubt: NonNegativeFloat = 0.0
+    """The weight with which both mentions' log probabilities are added to a link's logit."""
     syntax: bool = True
+    """Whether prediction uses the input's tags and trees."""
 
 
 class ModelConfig(Settings):
@@ -67,7 +77,7 @@ class GeneratorConfig(Settings):
 
 
 class Vocabulary(Settings):
-    """What training learned to list."""
+    """The treebanks, pronouns and characters that were found in the training data."""
 
     treebanks: tuple[str, ...]
     """Those with an embedding, from row 1 on: row 0 is the neutral one."""

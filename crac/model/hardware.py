@@ -1,8 +1,11 @@
-"""Choosing a device and a number format."""
+"""Choosing a device and a number format, and moving arrays to that device and back."""
 
+import numpy as np
 import torch
+from torch import Tensor
 
 from crac.errors import CracError
+from crac.model.kernels import cpu_has_avx2, cpu_has_bf16
 
 DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16, "fp32": torch.float32, "int8": torch.int8}
 
@@ -18,7 +21,7 @@ def choose_device(name: str | None) -> torch.device:
 
 def choose_precision(name: str, device: torch.device) -> str:
     """`auto` takes bf16 only where the hardware has it: emulated, it is slower than fp32."""
-    if name == "int8" and (device.type != "cpu" or not torch.cpu._is_avx2_supported()):
+    if name == "int8" and (device.type != "cpu" or not cpu_has_avx2()):
         raise CracError("the precision int8 needs an x86 processor with AVX2 as the device")
     if name in DTYPES:
         return name
@@ -26,9 +29,28 @@ def choose_precision(name: str, device: torch.device) -> str:
         raise CracError(f"unknown precision '{name}'; choose auto, {', '.join(DTYPES)}")
     if device.type == "cuda":
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
-    return "bf16" if device.type == "cpu" and torch.cpu._is_avx512_bf16_supported() else "fp32"
+    return "bf16" if device.type == "cpu" and cpu_has_bf16() else "fp32"
 
 
 def floating(dtype: torch.dtype) -> torch.dtype:
     """The type of whatever cannot be computed in int8."""
     return dtype if dtype.is_floating_point else torch.float32
+
+
+def to_device(array: np.ndarray, device: torch.device) -> Tensor:
+    """Unlike `torch.as_tensor`, this does not wait for a GPU to finish the work before it."""
+    tensor = torch.from_numpy(np.ascontiguousarray(array))
+    if device.type == "cuda":
+        return tensor.pin_memory().to(device, non_blocking=True)
+    return tensor.to(device)
+
+
+def to_host(tensor: Tensor) -> np.ndarray:
+    """This synchronises: the host waits for the device, which then idles until it gets work."""
+    return tensor.detach().cpu().numpy()
+
+
+def take(vectors: Tensor, rows: np.ndarray) -> Tensor:
+    """`vectors[rows]`, for row numbers in any shape, without a synchronisation."""
+    taken = vectors.index_select(0, to_device(rows.ravel(), vectors.device))
+    return taken if rows.ndim == 1 else taken.view(*rows.shape, *vectors.shape[1:])

@@ -1,15 +1,14 @@
-"""One encoder and one set of heads, which take on a treebank's specialisation on demand."""
+"""One encoder and one set of heads, which can be switched from treebank to treebank."""
 
 from pathlib import Path
 
 import torch
 from safetensors import SafetensorError
-from torch import Tensor, nn
+from torch import nn
 
 from crac.corpus.document import Document
 from crac.errors import InputError
-from crac.model.delta import apply_delta, names_in
-from crac.model.encoder.bottleneck import Bottlenecks
+from crac.model.delta import apply_delta
 from crac.model.encoder.cpu import CpuEncoder, can_run_on_cpu
 from crac.model.encoder.hub import encoder_folder
 from crac.model.encoder.transformer import Encoder
@@ -89,48 +88,24 @@ class Model(BaseModel):
 
     encoder: Encoder
 
-    def __init__(self, folder: Path, *, eager: bool = False) -> None:
-        """Load the shared part of a model folder, frozen, on the CPU and in fp32."""
+    def __init__(self, folder: Path, encoder: Encoder | None = None) -> None:
+        """Load the shared part of a model folder, frozen and in fp32.
+
+        Given the pretrained `encoder` that the folder names, it uses that instead of loading one.
+        """
         shared = Shared.read(folder)
-        super().__init__(folder, shared, Encoder(shared.description.config.encoder, eager=eager))
-        self.bottlenecks = Bottlenecks(self.encoder)
-        self._displaced: dict[nn.Parameter, Tensor] = {}
+        encoder = encoder or Encoder(shared.description.config.encoder)
+        super().__init__(folder, shared, encoder)
+        self.bottlenecks = encoder.bottlenecks
+        self.heads.to(encoder.device)
         try:
-            for name in names_in(shared.encoder):
-                weight = self.encoder.transformer.get_parameter(name)
-                weight.data = apply_delta(weight, name, shared.encoder)
-        except (AttributeError, RuntimeError) as error:
+            encoder.set_deltas(shared.encoder)
+        except (KeyError, RuntimeError) as error:
             raise InputError(folder, None, _MISFIT) from error
 
-    def set_precision(self, dtype: torch.dtype) -> None:
-        # A treebank's small change would be lost if it were added to a weight already rounded.
-        self.encoder.set_precision(
-            dtype, cast=all(map(is_plain, treebank_folders(self.folder).values()))
-        )
-
-    def count_shared_layers(self) -> int:
-        """How many of the lowest layers are frozen, and the same for every treebank."""
-        for number, layer in enumerate(self.encoder.layers):
-            for name, parameter in layer.named_parameters():
-                if parameter.requires_grad or parameter in self._displaced or "adapter" in name:
-                    return number
-        return len(self.encoder.layers)
-
     def _specialise_encoder(self, name: str, specialisation: Specialisation) -> None:
-        self._switch_adapter(name, specialisation)
-        self._switch_encoder(specialisation)
-
-    def _switch_adapter(self, name: str, specialisation: Specialisation) -> None:
         layout = specialisation.layout
         if layout is not None and name not in self.bottlenecks:
             self.bottlenecks.add(name, layout, specialisation.adapter)
         self.bottlenecks.activate(None if layout is None else name)
-
-    def _switch_encoder(self, specialisation: Specialisation) -> None:
-        while self._displaced:
-            parameter, original = self._displaced.popitem()
-            parameter.data = original
-        for key in names_in(specialisation.encoder):
-            parameter = self.encoder.transformer.get_parameter(key)
-            self._displaced[parameter] = parameter.data
-            parameter.data = apply_delta(parameter, key, specialisation.encoder)
+        self.encoder.set_deltas(self.shared.encoder, specialisation.encoder)

@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from pydantic import ValidationError
-from safetensors import SafetensorError
-from safetensors.torch import load, save
 from torch import Tensor
 
 from crac.errors import CracError, InputError
 from crac.files import atomic_path
 from crac.model.config import AdapterLayout, GeneratorConfig, ModelConfig, Thresholds, Vocabulary
 from crac.model.delta import WeightDelta
+from crac.model.tensor_files import read_tensors, write_tensors
 from crac.resources import BUNDLED_MODEL
 from crac.settings import Settings, first_problem
 
@@ -188,20 +187,6 @@ def link_model(
             _share_file(file, place / file.name)
     for name in SHARED_FILES:
         _share_file(shared / name, target / name)
-
-
-def read_tensors(path: Path) -> dict[str, Tensor]:
-    try:
-        return load(path.read_bytes())
-    except (OSError, SafetensorError) as error:
-        raise InputError(path, None, f"cannot read the weights: {error}") from error
-
-
-def write_tensors(path: Path, tensors: dict[str, Tensor]) -> None:
-    # Written by Python, so that a full disk is an OSError like any other.
-    path.write_bytes(
-        save({key: value.detach().cpu().contiguous() for key, value in tensors.items()})
-    )
 
 
 def _share_file(source: Path, target: Path) -> None:

@@ -132,7 +132,7 @@ def _counterparts(
     if split:
         files = select_split(files, split) + [file for file in files if not file.split]
     keys, responses = _by_stem(key_files), _by_stem(files)
-    pairs = {}
+    pairs: dict[DataFile, DataFile] = {}
     for stem in sorted(keys.keys() & responses.keys()):
         pairs |= _pair_namesakes(keys[stem], responses[stem])
     if pairs and not narrowed and (extra := sorted(responses.keys() - keys.keys())):

@@ -1,17 +1,24 @@
-"""What the stages of one run share: its settings, corpora, processes and cache."""
+"""What the stages of one run share: its settings, encoder, corpora, processes and cache."""
 
-import gc
 from collections.abc import Mapping
 from pathlib import Path
 
 import torch
+from torch import Tensor
 
 from crac.corpus.files.treebanks import TreebankFiles
+from crac.model.config import EncoderConfig
+from crac.model.encoder.transformer import Encoder
 from crac.model.features.pieces import Splitter
 from crac.model.model import Model
+from crac.model.storage import read_description
+from crac.training.data.cache import TensorCache
 from crac.training.data.corpus import Corpus, load_corpus
-from crac.training.data.encodings import Encodings, TensorCache
+from crac.training.data.encodings import Encodings
 from crac.training.engine.distributed import Distributed
+from crac.training.engine.history import LossHistory
+from crac.training.engine.job import Job
+from crac.training.engine.trainer import Trainer
 from crac.training.recipe import Recipe
 
 
@@ -26,15 +33,22 @@ class RunContext:
     ) -> None:
         self.recipe, self.files, self.distributed, self.folder = recipe, files, distributed, folder
         self._corpora: dict[str, Corpus] = {}
-        self._lower = cache or TensorCache(recipe.cache_gb)
+        self._lower_cache = cache or TensorCache(recipe.cache_gb)
+        self._encoder: Encoder | None = None
+
+    def encoder(self, config: EncoderConfig) -> Encoder:
+        """The pretrained encoder. It is loaded once, and taken from whatever model had it."""
+        if self._encoder is None or self._encoder.config != config:
+            self._encoder = None  # let the last one go first
+            # On a CPU, plain attention has a backward pass twice as fast as the fused kernel's.
+            device = self.distributed.device
+            self._encoder = Encoder(config, eager=device.type == "cpu").to(device)
+        self._encoder.reset()
+        return self._encoder
 
     def load_model(self, folder: Path) -> Model:
-        """Every job starts from disk, so it is the same after a restart as without one."""
-        gc.collect()  # the previous job's encoder
-        # On a CPU, plain attention has a backward pass twice as fast as the fused kernel's.
-        return Model(folder, eager=self.distributed.device.type == "cpu").to(
-            self.distributed.device
-        )
+        """Every job starts from stored weights, so a restart between two jobs changes nothing."""
+        return Model(folder, self.encoder(read_description(folder).config.encoder))
 
     def read_corpus(self, name: str, splitter: Splitter) -> Corpus:
         if name not in self._corpora:
@@ -46,6 +60,16 @@ class RunContext:
         corpus.mark_pronouns(model.pronoun_keys)
         return corpus
 
-    def encodings(self, model: Model, dtype: torch.dtype | None = None) -> Encodings:
-        model.set_precision(dtype or self.distributed.dtype)
-        return Encodings(model, self._lower, self.recipe)
+    def encodings(
+        self,
+        encoder: Encoder,
+        *,
+        lora: Mapping[str, Tensor] | None = None,
+        dtype: torch.dtype | None = None,
+    ) -> Encodings:
+        dtype = dtype or self.distributed.dtype
+        return Encodings(encoder, dtype, self.recipe, self._lower_cache, lora or {})
+
+    def train(self, job: Job) -> LossHistory:
+        seconds = self.recipe.checkpoint_seconds
+        return Trainer(job, self.distributed, self.folder, checkpoint_seconds=seconds).run()

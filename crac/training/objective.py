@@ -1,115 +1,111 @@
-"""The loss of the heads."""
+"""The loss of a batch: score mentions, choose those to link, and score their antecedents."""
 
 import math
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
-from crac.inference.decoding.mentions import document_order, select_mentions, start_floor
+from crac.inference.decoding.mentions import select_mentions, start_floor
 from crac.model.features.columns import SYNTAX, Col, Ints, without_syntax
 from crac.model.features.pairs import describe_mentions
-from crac.model.heads.extractor import Spans, take
+from crac.model.features.spans import Spans
+from crac.model.hardware import to_device
+from crac.model.heads.batch import Batch, Passage
+from crac.model.heads.heads import Heads
+from crac.model.heads.mention_scores import MentionScores, StartFilter
 from crac.model.model import Model
 from crac.training.data.encodings import Encodings
 from crac.training.data.examples import Example, seed_of
-from crac.training.engine.history import ExampleStats
-from crac.training.losses import binary_loss, head_loss, link_entropy, softmax_link_loss
+from crac.training.mention_losses import mention_losses
 from crac.training.recipe import ObjectiveSettings, Recipe
 
-_THRESHOLD = 0.2  # below any that decoding is likely to use, so the linker learns to reject
+_THRESHOLD = 0.2  # low, so that the linker meets false mentions and learns to leave them alone
 _FIRST_PASS_WEIGHT = 0.5
 _WORDS_PER_UNIT_LOSS = 300
 
 
 def batch_loss(
     model: Model, encodings: Encodings, recipe: Recipe, job: str, examples: Mapping[int, Example]
-) -> tuple[Tensor, list[ExampleStats]]:
-    """Random choices follow from an example's position, so there is no generator to save."""
+) -> tuple[Tensor, Tensor]:
+    """A `Job.loss`. Random choices follow from the examples' positions, so no state is saved."""
     torch.manual_seed(seed_of(recipe.seed, job, "encoder", min(examples)))
     encoded = iter(encodings([s for example in examples.values() for s in example.segments]))
-    losses, outcomes = [], []
-    with torch.autocast(model.encoder.device.type, enabled=False):
-        for position, example in examples.items():
-            seed = seed_of(recipe.seed, job, position)
-            torch.manual_seed(seed)
-            words = torch.cat([next(encoded) for _ in example.segments])
-            loss, outcome = example_loss(
-                model, example, words, recipe.objective, random.Random(seed)
-            )
-            losses.append(loss / _WORDS_PER_UNIT_LOSS)
-            outcomes.append(outcome)
-    return torch.stack(losses).sum(), outcomes
-
-
-def example_loss(
-    model: Model, example: Example, encoded: Tensor, settings: ObjectiveSettings, rng: random.Random
-) -> tuple[Tensor, ExampleStats]:
-    heads, document = model.heads, example.document
-    columns = document.features.columns[example.start : example.end]
-    if not heads.config.syntax or rng.random() < settings.syntax_dropout:
-        columns = without_syntax(columns)
-    else:
-        columns = without_syntax(
-            columns, [p for p in SYNTAX if rng.random() < settings.column_dropout]
+    passages = [
+        _passage(
+            model,
+            example,
+            torch.cat([next(encoded) for _ in example.segments]),
+            recipe.objective,
+            random.Random(seed_of(recipe.seed, job, position)),
         )
-    treebank = None if rng.random() < settings.treebank_dropout else document.treebank
-    forms = document.features.forms[example.start : example.end]
-    words = heads.words(encoded, columns, forms, model.treebank_row(treebank))
-
-    gold, entities = document.gold(example.start, example.end)
-    loss, gold, predicted = _mention_loss(model, words, columns, gold, document.has_heads, settings)
-    spans, entities = mentions_to_link(gold, entities, predicted, settings.mentions)
-    entropy = 0.0
-    if len(spans):
-        link_loss, entropy = _link_loss(model, words, columns, spans, entities)
-        loss = loss + link_loss
-    return loss, ExampleStats(loss.item(), len(columns), entropy, len(spans))
+        for position, example in examples.items()
+    ]
+    with torch.autocast(model.encoder.device.type, enabled=False):
+        stats = heads_loss(model.heads, Batch.of(passages), [*examples.values()], recipe.objective)
+    return stats[:, 0].sum() / _WORDS_PER_UNIT_LOSS, stats
 
 
-def _mention_loss(
-    model: Model,
-    words: Tensor,
-    columns: Ints,
+def _passage(
+    model: Model, example: Example, encoded: Tensor, settings: ObjectiveSettings, rng: random.Random
+) -> Passage:
+    """The example, with its syntax and its treebank dropped at random."""
+    features = example.document.features
+    dropped = list(SYNTAX)
+    if model.config.heads.syntax and rng.random() >= settings.syntax_dropout:
+        dropped = [part for part in SYNTAX if rng.random() < settings.column_dropout]
+    treebank = None if rng.random() < settings.treebank_dropout else example.document.treebank
+    words = slice(example.start, example.end)
+    columns = without_syntax(features.columns[words], dropped)
+    return Passage(encoded, columns, features.forms[words], model.treebank_row(treebank))
+
+
+def heads_loss(
+    heads: Heads, batch: Batch, examples: Sequence[Example], settings: ObjectiveSettings
+) -> Tensor:
+    """[batch, 4]: each example's loss, words, entropy of its links, and mentions."""
+    gold, entities = zip(*(e.document.gold(e.start, e.end) for e in examples), strict=True)
+    has_heads = [example.document.has_heads for example in examples]
+    is_start = np.stack([np.isin(np.arange(batch.mask.shape[1]), spans.start) for spans in gold])
+    floor = np.inf if settings.mentions == "gold" else start_floor(_THRESHOLD)
+    scores = heads.score_mentions(
+        batch, StartFilter(floor=floor, most_per_word=settings.mention_cap, forced=is_start)
+    )
+    losses = mention_losses(scores, is_start, gold, has_heads)
+
+    chosen = [
+        _choose_mentions(scores, number, gold[number], entities[number], known, settings)
+        for number, known in enumerate(has_heads)
+    ]
+    mentions, labels = zip(*chosen, strict=True)
+    entropy = torch.zeros_like(losses)
+    if any(map(len, mentions)):
+        link_losses, entropy = _link_losses(heads, scores, mentions, labels)
+        losses = losses + link_losses
+    sizes = np.array([batch.mask.sum(axis=1), [*map(len, mentions)]], dtype=np.float32)
+    n_words, n_mentions = to_device(sizes, losses.device)
+    return torch.stack([losses, n_words, entropy, n_mentions], dim=1)
+
+
+def _choose_mentions(
+    scores: MentionScores,
+    example: int,
     gold: Spans,
+    entities: Ints,
     has_heads: bool,
     settings: ObjectiveSettings,
-) -> tuple[Tensor, Spans, Spans]:
-    """The loss, the gold spans with the heads that the linker will see, and predicted spans."""
-    extractor, n_words = model.heads.extractor, len(columns)
-    cap = math.ceil(settings.mention_cap * n_words)
-    start_logits = extractor.score_starts(words)
-    is_start = np.isin(np.arange(n_words), gold.start)
-    p_start = start_logits.detach().sigmoid().cpu().numpy()
-    tried = is_start.copy()
-    if settings.mentions != "gold":
-        likeliest = np.argsort(-p_start, kind="stable")[:cap]
-        tried[likeliest] |= p_start[likeliest] > start_floor(_THRESHOLD)
-    starts = np.flatnonzero(tried)
-    candidates = extractor.score_spans(words, columns, starts)
-    spans = candidates.spans
-
-    keys, gold_keys = spans.start * n_words + spans.end, gold.start * n_words + gold.end
-    # p_end is conditional on a true start, so only spans from those are judged.
-    judged = np.flatnonzero(is_start[spans.start])
-    loss = binary_loss(start_logits, is_start)
-    loss = loss + binary_loss(take(candidates.logits, judged), np.isin(keys[judged], gold_keys))
-
-    nearest = np.searchsorted(keys, gold_keys, side="right") - 1  # shorter only past max_span
-    head = spans.head[nearest]
+) -> tuple[Spans, Ints]:
+    """A gold mention's head is the tree's, or else the annotated one, or else the scorer's."""
+    head = scores.heads_of(example, gold.start, gold.end)
     if has_heads:
-        known = gold[np.flatnonzero(keys[nearest] == gold_keys)]
-        row = np.searchsorted(starts, known.start)
-        loss = loss + head_loss(
-            candidates.head_logits, row, known.end - known.start, known.head - known.start
-        )
-        head = np.where(columns[gold.head, Col.DEPTH] > 0, head, gold.head)
-
-    probability = p_start[spans.start] * candidates.logits.detach().sigmoid().cpu().numpy()
-    predicted, _ = select_mentions(spans, probability, _THRESHOLD, cap)
-    return loss, Spans(gold.start, gold.end, head), predicted
+        head = np.where(scores.batch.columns[example, gold.head, Col.DEPTH] > 0, head, gold.head)
+    cap = math.ceil(settings.mention_cap * scores.batch.mask[example].sum())
+    predicted, _ = select_mentions(*scores.candidates(example), _THRESHOLD, cap)
+    gold = Spans(gold.start, gold.end, head)
+    return mentions_to_link(gold, entities, predicted, settings.mentions)
 
 
 def mentions_to_link(
@@ -130,25 +126,27 @@ def mentions_to_link(
     ]
     added = np.setdiff1d(np.arange(0 if mode == "predicted" else len(gold)), matches)
     labels = np.append(entities, -1)[np.concatenate([np.array(matches, dtype=np.int64), added])]
-    spans = Spans(
-        np.concatenate([predicted.start, gold.start[added]]),
-        np.concatenate([predicted.end, gold.end[added]]),
-        np.concatenate([predicted.head, gold.head[added]]),
-    )
-    order = document_order(spans)
+    spans = Spans.concatenate(predicted, gold[added])
+    order = spans.document_order()
     return spans[order], labels[order]
 
 
-def _link_loss(
-    model: Model, words: Tensor, columns: Ints, spans: Spans, entities: Ints
-) -> tuple[Tensor, float]:
-    linker = model.heads.linker
-    rows = describe_mentions(spans, columns, first_word=0, first_index=0)
-    links = linker.score(linker.represent(words, columns, spans), rows, len(spans))
-    same = (entities[:, None] == entities) & (entities >= 0)
-    coreferent = torch.as_tensor(np.tril(same, k=-1), device=words.device)
-    judge = softmax_link_loss if model.heads.config.link_loss == "softmax" else binary_loss
-    loss = judge(links.logits, coreferent)
-    if linker.rescorer is not None:
-        loss = _FIRST_PASS_WEIGHT * loss + judge(links.final, coreferent.gather(1, links.shortlist))
-    return loss, link_entropy(links.final)
+def _link_losses(
+    heads: Heads, scores: MentionScores, mentions: Sequence[Spans], entities: Sequence[Ints]
+) -> tuple[Tensor, Tensor]:
+    """Each example's loss, and the entropy of its mentions' choices of antecedent."""
+    rows = [
+        describe_mentions(spans, columns, first_word=0, first_index=0)
+        for spans, columns in zip(mentions, scores.batch.columns, strict=True)
+    ]
+    links = heads.score_antecedents(heads.embed_mentions(scores, mentions), rows)
+    is_coreferent = np.zeros(links.logits.shape, dtype=bool)
+    for table, own in zip(is_coreferent, entities, strict=True):
+        table[: len(own), : len(own)] = np.tril((own[:, None] == own) & (own >= 0), k=-1)
+    coreferent = to_device(is_coreferent, links.logits.device)
+    losses = heads.link_loss.loss(links.logits, coreferent)
+    if heads.config.pair_features:
+        rescored = heads.link_loss.loss(links.final, coreferent.gather(2, links.shortlist))
+        losses = _FIRST_PASS_WEIGHT * losses + rescored
+    entropy = torch.special.entr(pad(links.final.detach(), (1, 0)).softmax(dim=2))
+    return losses.sum(dim=1), entropy.sum(dim=(1, 2))

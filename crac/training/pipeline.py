@@ -13,7 +13,6 @@ import logging
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 
 from crac.corpus.catalog import load_groups
@@ -23,8 +22,6 @@ from crac.files import atomic_path
 from crac.inference.routing import choose_route
 from crac.model import storage
 from crac.model.encoder.hub import load_generative
-from crac.model.generator.generator import Generator
-from crac.model.hardware import floating
 from crac.model.storage import (
     GENERATOR,
     MODEL_FILE,
@@ -35,11 +32,11 @@ from crac.model.storage import (
 )
 from crac.training import run
 from crac.training.context import RunContext
-from crac.training.data.encodings import TensorCache
+from crac.training.data.cache import TensorCache
 from crac.training.engine.distributed import Distributed
-from crac.training.evaluation import calibrate, conll
 from crac.training.recipe import Recipe
-from crac.training.stages.generation import judge, propose_dev, train_generator
+from crac.training.stages.calibration import calibrate_treebank
+from crac.training.stages.generation import train_generator
 from crac.training.stages.joint import new_model, train_joint, with_treebanks
 from crac.training.stages.specialising import train_treebank
 
@@ -104,8 +101,8 @@ def train(
             present = {n: {m: w for m, w in g.items() if m in files} for n, g in others.items()}
             _Pipeline(RunContext(recipe, files, distributed, out, cache), present).run(start)
         if distributed.is_main_process:
-            passing = ("base", GENERATOR, *_TREEBANK_STAGES)
-            for scratch in ("checkpoints", *(f"stages/{stage}" for stage in passing)):
+            intermediate = ("base", GENERATOR, *_TREEBANK_STAGES)
+            for scratch in ("checkpoints", *(f"stages/{stage}" for stage in intermediate)):
                 shutil.rmtree(out / scratch, ignore_errors=True)
 
 
@@ -131,7 +128,7 @@ class _Pipeline:
             self._produce(self._generator, train_generator, context, base, self._names)
         latest = storage.treebank_folders(shared)
         if not storage.read_description(shared).joint and latest:
-            latest |= self._stand_ins(latest)
+            latest |= self._starting_points(latest)
         for name in self._names:
             for stage in (stage for stage in _TREEBANK_STAGES if stage in stages):
                 target = self._stages / stage / name
@@ -141,7 +138,7 @@ class _Pipeline:
             self._publish(shared, latest)
         context.distributed.wait()
 
-    def _stand_ins(self, trained: dict[str, Path]) -> dict[str, Path]:
+    def _starting_points(self, trained: dict[str, Path]) -> dict[str, Path]:
         """Without a joint stage, all that a model has learned is in its treebanks."""
         routes = {
             name: choose_route(trained, name, None, has_joint=False)
@@ -157,7 +154,9 @@ class _Pipeline:
             new_model(self._context, self._names).write(base)
         elif "joint" in self._context.recipe.stages:
             if storage.treebank_folders(start):
-                logger.warning("joint training changes what the adapters of %s fit; they go", start)
+                logger.warning(
+                    "dropping the adapters of %s, since joint training changes the encoder", start
+                )
             with atomic_path(base) as draft:
                 with_treebanks(Shared.read(start), self._names).write(draft)
                 if (start / GENERATOR).is_dir():
@@ -183,33 +182,10 @@ class _Pipeline:
     def _specialise(self, stage: str, name: str, shared: Path, last: Path | None) -> Specialisation:
         context = self._context
         start = Specialisation.read(last) if last else Specialisation()
-        if stage != "calibrate":
-            logger.info("%s/%s", stage, name)
-            return train_treebank(context, stage, name, shared, start, self._groups[name])
-        model = context.load_model(shared)
-        model.specialise(name, start)
-        corpus = context.corpus(name, model).first_of_dev(context.recipe.data.calibration_words)
-        if not corpus.dev:
-            return start
-        proposals, more = None, {}
-        if self._generator.is_dir():
-            generator = Generator.open(self._generator).place(
-                context.distributed.device, context.distributed.dtype
-            )
-            proposals = propose_dev(generator, corpus)
-            more["generated"] = found = judge(generator, corpus, proposals)
-            logger.info("calibrate/%s: F1 of generated mentions %.2f", name, found["f1"])
-        encodings = context.encodings(
-            model, floating(context.distributed.dtype)
-        )  # as prediction's default
-        fit, own = context.recipe.calibrate.fit, start.thresholds or model.config.thresholds
-        thresholds, counts = calibrate(
-            model, encodings, corpus, context.distributed, proposals, fit, own
-        )
-        logger.info("calibrate/%s: dev CoNLL F1 %.2f with %s", name, conll(counts), thresholds)
-        if context.distributed.is_main_process:
-            run.add_scores(context.folder, name, corpus.match, counts, **more)
-        return replace(start, thresholds=thresholds)
+        if stage == "calibrate":
+            return calibrate_treebank(context, name, shared, start, self._generator)
+        logger.info("%s/%s", stage, name)
+        return train_treebank(context, stage, name, shared, start, self._groups[name])
 
     def _publish(self, shared: Path, treebanks: dict[str, Path]) -> None:
         out = self._context.folder

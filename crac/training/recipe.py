@@ -21,6 +21,7 @@ from crac.errors import CracError, InputError
 from crac.model.config import AdapterConfig, GeneratorConfig, ModelConfig, Share
 from crac.resources import CONF
 from crac.settings import Settings, first_problem, read_yaml
+from crac.training.engine.settings import TrainerSettings
 
 Ranking = Literal["loss", "loss_per_word", "entropy"]
 StageName = Literal["joint", "generator", "adapt", "tune", "calibrate"]
@@ -52,15 +53,7 @@ class ObjectiveSettings(Settings):
     treebank_dropout: Share
 
 
-class Stage(Settings):
-    batch: PositiveInt
-    weight_decay: NonNegativeFloat
-    warmup: float = Field(ge=0, lt=1)
-    evaluations: NonNegativeInt
-    patience: PositiveInt
-
-
-class GeneratorStage(Stage, GeneratorConfig):
+class GeneratorStage(TrainerSettings, GeneratorConfig):
     empty_sentences: bool
     epochs: NonNegativeInt
     max_examples: PositiveInt | None
@@ -68,7 +61,7 @@ class GeneratorStage(Stage, GeneratorConfig):
     lora_rate: NonNegativeFloat
 
 
-class EncoderStage(Stage):
+class EncoderStage(TrainerSettings):
     encoder: Literal["frozen", "lora", "full"]
     windows: PositiveInt
     encoder_rate: NonNegativeFloat

@@ -1,8 +1,9 @@
-"""Making the encoder trainable, and reading back what training changed."""
+"""Making the encoder trainable for one stage, and reading back what training changed."""
 
 import warnings
+from contextlib import ExitStack
 
-from torch import nn
+from torch import Tensor, nn
 
 from crac.errors import CracError
 from crac.model.delta import WeightDelta
@@ -10,10 +11,14 @@ from crac.model.encoder.transformer import Encoder
 from crac.training.recipe import EncoderTraining
 
 
-class EncoderTuning:
+class EncoderTuning(ExitStack):
+    """A context manager. On leaving it, the encoder has the weights and modules that it had."""
+
     def __init__(self, encoder: Encoder, method: str, settings: EncoderTraining) -> None:
+        super().__init__()
         self._encoder, self._method = encoder, method
         self.parameters: dict[str, nn.Parameter] = {}
+        self.lora: dict[str, nn.Parameter] = {}
         self.for_muon: list[nn.Parameter] = []
         self.with_dropout: list[nn.Module] = []
         if method == "frozen":
@@ -38,30 +43,39 @@ class EncoderTuning:
         else:
             wanted = {p for module in modules.values() for p in module.parameters(recurse=False)}
             self.parameters = {n: p for n, p in transformer.named_parameters() if p in wanted}
-            self._before = {n: p.detach().cpu().clone() for n, p in self.parameters.items()}
+            self._before: dict[str, Tensor] = {n: p.data.cpu() for n, p in self.parameters.items()}
+            for parameter in self.parameters.values():
+                parameter.data = parameter.data.clone()  # the optimiser writes in place
+            self.callback(self._restore)
         for parameter in self.parameters.values():
             parameter.requires_grad_(True)
         if settings.dropout:
             self.with_dropout = [transformer] if scope is transformer else list(upper)
 
+    def _restore(self) -> None:
+        for name, parameter in self.parameters.items():
+            parameter.data = self._before[name].to(parameter.device)
+
     def _add_lora(self, targets: list[str], settings: EncoderTraining) -> None:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", FutureWarning)  # about the transformers that we pin
-            from peft import LoraConfig, inject_adapter_in_model
+            from peft import LoraConfig, LoraModel
+            from peft.helpers import disable_input_dtype_casting
 
         transformer, rank = self._encoder.transformer, settings.lora_rank
         # alpha = rank makes the update exactly B A.
-        inject_adapter_in_model(
-            LoraConfig(r=rank, lora_alpha=rank, target_modules=targets), transformer
-        )
+        config = LoraConfig(r=rank, lora_alpha=rank, target_modules=targets)
+        self.callback(LoraModel(transformer, config, "default").unload)
+        # Autocast casts the input, and without the copy in fp32 that peft would make.
+        self.enter_context(disable_input_dtype_casting(transformer))
         transformer.eval()
         for name in targets:
             layer = transformer.get_submodule(name)
-            layer.cast_input_dtype_enabled = False  # autocast does it, without a copy in fp32
-            self.parameters[f"{name}.weight:up"] = layer.lora_B["default"].weight
-            self.parameters[f"{name}.weight:down"] = layer.lora_A["default"].weight
+            self.lora[f"{name}.weight:up"] = layer.lora_B["default"].weight
+            self.lora[f"{name}.weight:down"] = layer.lora_A["default"].weight
+        self.parameters = self.lora
 
-    def difference(self, share: float = 1.0) -> WeightDelta:
+    def delta(self, share: float = 1.0) -> WeightDelta:
         """What training changed, or a share of the way there."""
         now = {name: parameter.detach().cpu() for name, parameter in self.parameters.items()}
         if self._method == "full":

@@ -13,7 +13,7 @@ from crac.scoring.bootstrap import interval, mean_interval, paired_mean
 from crac.scoring.scorer import Counts
 from crac.settings import Settings, load_yaml
 from crac.training import run
-from crac.training.data.encodings import TensorCache
+from crac.training.data.cache import TensorCache
 from crac.training.pipeline import train
 from crac.training.recipe import load_recipe
 from crac.workflows.outputs import bounds, write_table
@@ -96,12 +96,14 @@ def _add(totals: dict[str, list[Counts]], folder: Path) -> None:
 
 def _report(results: Results, baseline: str, n_seeds: int, out: Path) -> Table:
     treebanks = list(results[baseline])
-    gains = {name: paired_mean(results[baseline], its).difference for name, its in results.items()}
+    gains = {
+        name: paired_mean(results[baseline], counts).difference for name, counts in results.items()
+    }
     rows: list[list[Cell]] = []
     details: list[list[Cell]] = []
-    for name, its in results.items():
-        each = {treebank: interval(its[treebank]) for treebank in treebanks}
-        mean, gain = mean_interval(its), gains[name]
+    for name, counts in results.items():
+        each = {treebank: interval(counts[treebank]) for treebank in treebanks}
+        mean, gain = mean_interval(counts), gains[name]
         rows.append([name, *(i.value for i in each.values()), mean.value, gain.value, bounds(gain)])
         details += [
             [name, key, i.value, i.low, i.high] for key, i in (each | {"mean": mean}).items()

@@ -41,7 +41,6 @@ class TransferEvaluator:
     def _evaluate(self, folder: Path, source: str | None, target: str) -> list[Counts]:
         context = self._context
         if self._loaded is None or self._loaded[0] != folder:
-            self._loaded = None  # let the last encoder go first
             self._loaded = (folder, context.load_model(folder), {})
         _, model, corpora = self._loaded
         if target not in corpora:
@@ -53,7 +52,7 @@ class TransferEvaluator:
         model.specialise(source or "", specialisation)
         return evaluate(
             model,
-            context.encodings(model),
+            context.encodings(model.encoder),
             corpora[target],
             specialisation.thresholds or model.config.thresholds,
             context.distributed,

@@ -123,7 +123,7 @@ def _resolve(
     route = predictor.route(treebank=item.treebank)
     submission.routes[item.treebank] = route.describe()
     logger.info("%s: %s", item.treebank, route.describe())
-    if all(its.zero_shot for its in (route, *route.others)):
+    if all(own.zero_shot for own in (route, *route.others)):
         submission.zero_shot.append(item.treebank)
     blind = [document.with_entities(()) for document in item.documents]
     with progress(item.treebank, sum(len(document.words) for document in blind)) as advance:

@@ -20,7 +20,7 @@ from crac.report.tables import OFFICIAL_FILES_NOTE, Cell, Table
 from crac.scoring.bootstrap import Interval, interval
 from crac.training import run
 from crac.training.context import RunContext
-from crac.training.data.encodings import TensorCache
+from crac.training.data.cache import TensorCache
 from crac.training.engine.distributed import Distributed
 from crac.training.evaluation import conll
 from crac.training.pipeline import train
@@ -49,25 +49,25 @@ def transfer(
     """The matrix of `model`, then the ways to serve `zero_shot` languages and `targets`."""
     folder = storage.locate(model)
     storage.read_description(folder)
-    study = _Study(recipe, data, out, treebanks, targets, max_words)
+    experiment = _TransferExperiment(recipe, data, out, treebanks, targets, max_words)
     for language in zero_shot:
-        if not study.of_language(language):
+        if not experiment.of_language(language):
             raise CracError(f"{data} has no chosen dev set in the language '{language}'")
     with run.exclusively(out):
-        tables = study.matrix(folder)
+        tables = experiment.matrix(folder)
         trials: dict[str, list[_Trial]] = {}
         for language in zero_shot:
-            control, without = study.train_without(None), study.train_without(language)
-            for target in study.of_language(language):
+            control, without = experiment.train_without(None), experiment.train_without(language)
+            for target in experiment.of_language(language):
                 trials[target] = [("trained with its language", control, target)]
-                trials[target] += study.stand_ins(without, target, documents)
+                trials[target] += experiment.substitutes(without, target, documents)
         for target in targets:
             if target not in trials:
-                trials[target] = list(study.stand_ins(folder, target, documents))
-        return tables + ([study.compare(trials)] if trials else [])
+                trials[target] = list(experiment.substitutes(folder, target, documents))
+        return tables + ([experiment.compare(trials)] if trials else [])
 
 
-class _Study:
+class _TransferExperiment:
     def __init__(
         self,
         recipe: Recipe,
@@ -83,7 +83,7 @@ class _Study:
         self._groups = load_groups(recipe.data.groups)
         self._cache, self._max_words = TensorCache(recipe.cache_gb), max_words
         context = RunContext(recipe, self._files, Distributed(recipe.precision), out, self._cache)
-        self._judge = TransferEvaluator(context, max_words)
+        self._evaluator = TransferEvaluator(context, max_words)
 
     def of_language(self, language: str) -> list[str]:
         return [name for name in self._names if language_of(name) == language]
@@ -96,7 +96,7 @@ class _Study:
         rows = []
         with progress("transfer matrix", len(names) + 1) as advance:
             for source in [*names, None]:
-                rows.append(list(map(conll, self._judge.score(model, source, names).values())))
+                rows.append(list(map(conll, self._evaluator.score(model, source, names).values())))
                 advance(1)
         scores, sources = np.array(rows), [*names, "joint"]
         plot_matrix(self._out / "matrix.png", scores, sources, names)
@@ -120,7 +120,7 @@ class _Study:
         train(recipe, self._data, folder, treebanks=chosen, cache=self._cache)
         return folder
 
-    def stand_ins(self, model: Path, target: str, documents: int) -> Iterator[_Trial]:
+    def substitutes(self, model: Path, target: str, documents: int) -> Iterator[_Trial]:
         """Ways to serve the target from other treebanks, with no data and with a few documents."""
         others = {n: f for n, f in storage.treebank_folders(model).items() if n != target}
         seen = target in storage.read_description(model).vocabulary.treebanks
@@ -167,9 +167,9 @@ class _Study:
 
     def compare(self, trials: dict[str, list[_Trial]]) -> Table:
         results: dict[tuple[str, str], Interval] = {
-            (target, label): interval(self._judge.score(model, source, [target])[target])
-            for target, its in trials.items()
-            for label, model, source in its
+            (target, label): interval(self._evaluator.score(model, source, [target])[target])
+            for target, own in trials.items()
+            for label, model, source in own
         }
         labelled = {": ".join(key): result for key, result in results.items()}
         plot_intervals(self._out / "zero-shot.png", labelled, "dev CoNLL F1")

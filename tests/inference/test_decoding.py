@@ -13,14 +13,16 @@ from crac.inference.decoding.mentions import average_candidates, select_mentions
 from crac.inference.routing import Route, choose_route
 from crac.model.config import Thresholds
 from crac.model.features.pairs import MENTION_ROW
-from crac.model.heads.extractor import Spans
-from crac.model.heads.linker import IMPOSSIBLE, Links
+from crac.model.features.spans import Spans
+from crac.model.heads.linker import LinkScores
+from crac.model.link_losses.base import IMPOSSIBLE
+from crac.model.link_losses.table import LINK_LOSSES
 
 
 def rows_of(starts, ends):
     rows = np.zeros(len(starts), dtype=MENTION_ROW)
     rows["index"], rows["start"], rows["end"] = np.arange(len(starts)), starts, ends
-    rows["chance"] = 1
+    rows["probability"] = 1
     return rows
 
 
@@ -54,26 +56,26 @@ def test_an_ensemble_averages_a_span_and_takes_the_head_of_the_surest():
     assert probability == pytest.approx([0.6, 0.3])
 
 
-def cluster(spans, *models, softmax=True, threshold=0.0):
+def cluster(spans, *models, loss="softmax", threshold=0.0):
     indexes = np.tile(np.arange(len(spans)), (len(spans), 1))
-    opinions = []
+    scores = []
     for logits in models:
         table = torch.full((len(spans), len(spans)), IMPOSSIBLE)
         for pair, logit in logits.items():
             table[pair] = logit
-        opinions.append(AntecedentScores(indexes, table - threshold, softmax))
+        scores.append(AntecedentScores(indexes, table - threshold, LINK_LOSSES[loss]))
     clustering = Clustering()
-    clustering.add(rows_of(*zip(*spans, strict=True)), opinions)
+    clustering.add(rows_of(*zip(*spans, strict=True)), scores)
     return clustering
 
 
-@pytest.mark.parametrize("softmax", [True, False])
-def test_in_an_ensemble_a_sure_model_outvotes_a_doubtful_one(softmax):
+@pytest.mark.parametrize("loss", LINK_LOSSES)
+def test_in_an_ensemble_a_sure_model_outvotes_a_doubtful_one(loss):
     spans, sure = [(0, 0), (1, 1), (2, 2)], {(1, 0): 4.0, (2, 0): -4.0}
     doubtful = {(1, 0): -0.5, (2, 0): 0.5}
-    assert cluster(spans, doubtful, softmax=softmax).entity_of == [0, 1, 0]
+    assert cluster(spans, doubtful, loss=loss).entity_of == [0, 1, 0]
     for models in [(sure, doubtful), (doubtful, sure)]:
-        together = cluster(spans, *models, softmax=softmax)
+        together = cluster(spans, *models, loss=loss)
         assert together.entity_of == [0, 0, 1]
         assert together.confidence[1] == pytest.approx(torch.tensor([4, -0.5]).sigmoid().mean())
 
@@ -84,7 +86,7 @@ def test_antecedents_of_one_entity_pool_their_probability():
     pooled = cluster(spans, logits)
     assert pooled.entity_of == [0, 0, 1, 0]
     assert pooled.confidence[3] == pytest.approx(2 * np.e / (1 + 2 * np.e + np.e**1.5))
-    assert cluster(spans, logits, softmax=False).entity_of == [0, 0, 1, 1]
+    assert cluster(spans, logits, loss="binary").entity_of == [0, 0, 1, 1]
     assert cluster(spans, logits, threshold=2.0).entity_of == [0, 0, 1, 2]
 
 
@@ -96,24 +98,23 @@ def test_crossing_mentions_stay_apart_and_nested_ones_may_join():
 class SameNumber:
     """Links mentions whose vectors are equal, and records how many it had to compare."""
 
-    largest = 0
+    largest, link_loss = 0, LINK_LOSSES["softmax"]
 
-    def score(self, vectors, mentions, n_anaphors):
-        self.largest = max(self.largest, len(mentions))
-        earlier = torch.as_tensor(mentions["index"] < mentions["index"][-n_anaphors:, None])
-        logits = torch.where((vectors[-n_anaphors:] == vectors.T) & earlier, 9.0, IMPOSSIBLE)
-        final, shortlist = logits.topk(4, dim=1)
-        return Links(logits, shortlist, final)
+    def score_antecedents(self, vectors, mentions, first_anaphor):
+        indexes = mentions[0]["index"]
+        self.largest = max(self.largest, len(indexes))
+        earlier = torch.as_tensor(indexes < indexes[first_anaphor:, None])
+        logits = torch.where((vectors[:, first_anaphor:] == vectors.mT) & earlier, 9.0, IMPOSSIBLE)
+        final, shortlist = logits.topk(4, dim=2)
+        return LinkScores(logits, shortlist, final)
 
 
 @pytest.mark.parametrize(("doubt", "expected"), [(0, [0, 1, 0, 1]), (5, [0, 1, 2, 3])])
 def test_doubt_of_either_mention_weakens_a_link(doubt, expected):
     rows, clustering = rows_of(np.arange(6), np.arange(6)), Clustering()
-    rows["chance"] = [0.1, 1, 1, 0.1, 0.9, 0.9]
-    voter = AntecedentMemory(
-        SameNumber(), Thresholds(mention=0.05, link=0, doubt=doubt), softmax=True
-    )
-    linker = StreamingLinker([voter], clustering)
+    rows["probability"] = [0.1, 1, 1, 0.1, 0.9, 0.9]
+    memory = AntecedentMemory(SameNumber(), Thresholds(mention=0.05, link=0, doubt=doubt))
+    linker = StreamingLinker([memory], clustering)
     linker.add([(torch.tensor([[1.0], [2], [1], [2], [3], [3]]), rows)])
     linker.flush()
     assert clustering.entity_of == [*expected, *[expected[-1] + 1] * 2]
@@ -126,7 +127,7 @@ def test_an_entity_outlasts_a_long_absence_while_the_memory_stays_bounded():
     rows["text"] = numbers
     scorer, clustering = SameNumber(), Clustering()
     linker = StreamingLinker(
-        [AntecedentMemory(scorer, Thresholds(mention=0.5, link=0), softmax=True)], clustering
+        [AntecedentMemory(scorer, Thresholds(mention=0.5, link=0))], clustering
     )
     for part in np.array_split(np.arange(len(rows)), 70):
         linker.add([(torch.as_tensor(numbers[part]).float()[:, None], rows[part])])
@@ -156,8 +157,10 @@ def test_routes(treebank, language, expected):
 
 def test_a_doubtful_mention_starts_its_entity_with_little_confidence():
     rows, clustering = rows_of([0, 1], [0, 1]), Clustering()
-    rows["chance"] = 0.25, 0.5
+    rows["probability"] = 0.25, 0.5
     logits = torch.tensor([[IMPOSSIBLE], [-np.log(3)]])
-    clustering.add(rows, [AntecedentScores(np.zeros((2, 1), dtype=int), logits, softmax=True)])
+    clustering.add(
+        rows, [AntecedentScores(np.zeros((2, 1), dtype=int), logits, LINK_LOSSES["softmax"])]
+    )
     assert clustering.entity_of == [0, 1]
     assert clustering.confidence == pytest.approx([0.25, 0.5 * 0.75])

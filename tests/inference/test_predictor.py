@@ -1,17 +1,17 @@
 from dataclasses import replace
 
 import pytest
-import torch
 
 from crac.corpus.wellformed import legal_entities
 from crac.errors import CracError
 from crac.inference.predictor import Predictor
+from crac.model.kernels import cpu_has_avx2
 from crac.model.model import Model
 from crac.scoring.scorer import score_documents
 from tests import tiny
 
 
-@pytest.fixture(scope="module", params=["lean", "general"])
+@pytest.fixture(scope="module", params=["for_cpu", "general"])
 def predictor(request, tiny_model):
     if request.param == "general":
         return Predictor(Model(tiny_model))
@@ -70,7 +70,7 @@ def test_given_mentions_all_come_back(predictor):
 
 @pytest.mark.parametrize("precision", ["bf16", "int8"])
 def test_lower_precision_gives_nearly_the_same(predictor, tiny_model, precision):
-    if precision == "int8" and not torch.cpu._is_avx2_supported():
+    if precision == "int8" and not cpu_has_avx2():
         pytest.skip("int8 needs AVX2")
     stories = [tiny.story(seed, 12) for seed in range(5)]
     lower = predict(Predictor.load(tiny_model, device="cpu", precision=precision), stories)

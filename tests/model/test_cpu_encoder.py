@@ -8,7 +8,6 @@ import torch
 from crac.inference.predictor import Predictor
 from crac.model import mixing, storage
 from crac.model.config import AdapterLayout, EncoderConfig
-from crac.model.encoder.bottleneck import Bottlenecks
 from crac.model.encoder.cpu import CpuEncoder, can_run_on_cpu
 from crac.model.encoder.transformer import Encoder
 from crac.model.features.featurise import featurise
@@ -24,8 +23,8 @@ def test_it_computes_what_transformers_and_adapters_do(tmp_path, architecture, a
     )
     general = Encoder(config)
     difference = {k: torch.randn_like(p) / 8 for k, p in general.transformer.named_parameters()}
-    lean = CpuEncoder(tmp_path, config, difference, torch.float32)
-    assert (lean.fingerprint, lean.splitter.window) == (
+    for_cpu = CpuEncoder(tmp_path, config, difference, torch.float32)
+    assert (for_cpu.fingerprint, for_cpu.splitter.window) == (
         general.fingerprint,
         general.splitter.window,
     )
@@ -33,17 +32,17 @@ def test_it_computes_what_transformers_and_adapters_do(tmp_path, architecture, a
         general.transformer.get_parameter(key).add_(change)
     segments = featurise(tiny.story(0, 131), general.splitter).segments
     plain = torch.cat(general(segments))
-    assert torch.allclose(torch.cat(lean(segments)), plain, atol=1e-4)
+    assert torch.allclose(torch.cat(for_cpu(segments)), plain, atol=1e-4)
 
-    layout, adapters = AdapterLayout(layers=adapted_layers, width=5), Bottlenecks(general)
+    layout, adapters = AdapterLayout(layers=adapted_layers, width=5), general.bottlenecks
     adapters.add("a", layout, {})
     for parameter in adapters.trainable("a").values():
         parameter.copy_(torch.randn_like(parameter).half())
     adapters.activate("a")
-    lean.use_adapter(layout, adapters.state("a"))
-    assert torch.allclose(torch.cat(lean(segments)), torch.cat(general(segments)), atol=1e-4)
-    lean.use_adapter(None, {})
-    assert torch.allclose(torch.cat(lean(segments)), plain, atol=1e-4)
+    for_cpu.use_adapter(layout, adapters.state("a"))
+    assert torch.allclose(torch.cat(for_cpu(segments)), torch.cat(general(segments)), atol=1e-4)
+    for_cpu.use_adapter(None, {})
+    assert torch.allclose(torch.cat(for_cpu(segments)), plain, atol=1e-4)
 
 
 @pytest.mark.parametrize("architecture", ["deberta-v2", "modernbert", "mt5"])

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from crac.corpus.document import Word
 from crac.errors import CracError
 from crac.model.config import AdapterLayout, EncoderConfig
-from crac.model.encoder.bottleneck import Bottlenecks
 from crac.model.encoder.transformer import Encoder
 from crac.model.features.featurise import featurise
 from crac.model.features.windows import plan_segments
@@ -40,7 +39,7 @@ def test_a_new_adapter_is_the_identity_and_a_trained_one_can_be_switched_off(fol
     encoder = load(folder)
     segments = featurise(tiny.story(0), encoder.splitter).segments
     plain = encoder(segments)[0]
-    adapters = Bottlenecks(encoder)
+    adapters = encoder.bottlenecks
     adapters.add("xx_a.b", AdapterLayout(layers=2, width=5), {})
     adapters.activate("xx_a.b")
     assert torch.allclose(encoder(segments)[0], plain, atol=1e-5)

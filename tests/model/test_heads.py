@@ -5,8 +5,12 @@ import torch
 from crac.corpus.document import Document, Sentence, Word
 from crac.corpus.heads import tree_head
 from crac.model.features.columns import Col, without_syntax
-from crac.model.features.pairs import N_PAIR_FACTS, Category, Pairs, describe_mentions
-from crac.model.heads.extractor import Spans
+from crac.model.features.pairs import Category, Pairs, describe_mentions
+from crac.model.features.spans import Spans
+from crac.model.heads import extractor
+from crac.model.heads.batch import Batch, Passage
+from crac.model.heads.mention_scores import StartFilter
+from crac.model.heads.pair_features import N_PAIR_FEATURES, pair_features
 from crac.model.model import Model
 from tests import tiny
 
@@ -24,11 +28,17 @@ def document(*sentences):
     return Document("d", tuple(words), tuple(bounds))
 
 
+def score(model, story, starts, *, syntax=True):
+    features = model.featurise(story)
+    columns = features.columns if syntax else without_syntax(features.columns)
+    passage = Passage(torch.cat(model.encoder(features.segments)), columns, features.forms, 0)
+    forced = np.isin(np.arange(len(columns)), starts)[None]
+    return model.heads.score_mentions(Batch.of([passage]), StartFilter(forced=forced))
+
+
 def test_candidates_are_all_spans_to_the_sentence_end_with_the_heads_of_the_tree(model):
     story = tiny.story(0, 2)
-    columns = model.featurise(story).columns
-    words = torch.randn(10, model.heads.words.width)
-    spans = model.heads.extractor.score_spans(words, columns, np.array([2, 5])).spans
+    spans, _ = score(model, story, [2, 5]).candidates(0)
     assert list(zip(spans.start, spans.end, strict=True)) == [
         *((2, end) for end in (2, 3, 4)),
         *((5, end) for end in range(5, 10)),
@@ -38,12 +48,26 @@ def test_candidates_are_all_spans_to_the_sentence_end_with_the_heads_of_the_tree
 
 
 def test_without_a_tree_the_scorer_has_learned_the_heads(model):
-    features = model.featurise(tiny.story(50, 4))
-    columns = without_syntax(features.columns)
-    words = model.heads.words(model.encoder(features.segments)[0], columns, features.forms, 0)
     starts = np.array([2, 7, 12, 17])
-    heads = model.heads.extractor.find_heads(words, columns, starts, starts + 1)
-    assert heads.tolist() == [3, 8, 13, 18]
+    scores = score(model, tiny.story(50, 4), starts, syntax=False)
+    assert scores.heads_of(0, starts, starts + 1).tolist() == [3, 8, 13, 18]
+
+
+def test_scoring_the_starts_in_parts_changes_nothing(model, monkeypatch):
+    whole = score(model, tiny.story(0), range(40))
+    monkeypatch.setattr(extractor, "_STARTS_AT_ONCE", 7)
+    with torch.no_grad():
+        parts = score(model, tiny.story(0), range(40))
+    assert np.array_equal(parts.spans.head, whole.spans.head)
+    assert parts.probabilities == pytest.approx(whole.probabilities, abs=1e-5)
+
+
+def test_the_filter_keeps_the_likeliest_starts_and_never_padding():
+    p_start = np.array([[0.9, 0.2, 0.6, 0.7], [0.05, 0.3, 0.99, 0.99]])
+    mask, forced = np.array([[1, 1, 1, 1], [1, 1, 0, 0]], bool), np.zeros((2, 4), bool)
+    forced[1, 0] = True
+    chosen = StartFilter(floor=0.1, most_per_word=0.5, forced=forced).choose(p_start, mask)
+    assert chosen.tolist() == [[1, 0, 0, 1], [1, 1, 0, 0]]
 
 
 def test_pair_categories(model):
@@ -54,14 +78,14 @@ def test_pair_categories(model):
     rows = describe_mentions(
         Spans(start, end, end), model.featurise(text).columns, first_word=0, first_index=0
     )
-    pairs = Pairs(rows, len(rows))
-    assert pairs.category[2, 0] == Category.PRON_PRON  # from the learned list: there is no UPOS
-    assert pairs.category[2, 1] == Category.ENT_PRON
-    assert pairs.category[3, 1] == Category.CONTAINS
-    assert pairs.category[4, 1] == Category.OTHER
-    assert pairs.category[5, 1] == Category.MATCH
-    assert np.array_equal(pairs.is_earlier, np.tri(6, k=-1, dtype=bool))
-    assert pairs.facts(np.zeros((6, 2), dtype=int)).shape == (6, 2, N_PAIR_FACTS)
+    pairs = Pairs([rows])
+    assert pairs.category[0, 2, 0] == Category.PRON_PRON  # from the learned list: there is no UPOS
+    assert pairs.category[0, 2, 1] == Category.ENT_PRON
+    assert pairs.category[0, 3, 1] == Category.CONTAINS
+    assert pairs.category[0, 4, 1] == Category.OTHER
+    assert pairs.category[0, 5, 1] == Category.MATCH
+    assert np.array_equal(pairs.is_earlier[0], np.tri(6, k=-1, dtype=bool))
+    assert pair_features(pairs, torch.zeros(1, 6, 2).long()).shape == (1, 6, 2, N_PAIR_FEATURES)
 
 
 def test_speaker_labels_open_turns(model):
@@ -71,12 +95,9 @@ def test_speaker_labels_open_turns(model):
 
 
 def test_scoring_the_last_mentions_alone_gives_their_rows_of_the_whole(model):
-    features = model.featurise(tiny.story(1))
-    words = torch.randn(40, model.heads.words.width)
-    spans = Spans(*[np.arange(0, 40, 3)] * 3)
-    linker = model.heads.linker
-    vectors = linker.represent(words, features.columns, spans)
-    rows = describe_mentions(spans, features.columns, first_word=0, first_index=0)
-    whole, last = linker.score(vectors, rows, len(rows)), linker.score(vectors, rows, 4)
-    assert torch.allclose(whole.logits[-4:], last.logits, atol=1e-4)
-    assert torch.allclose(whole.final[-4:, :10], last.final[:, :10], atol=1e-4)
+    scores, spans = score(model, tiny.story(1), []), Spans(*[np.arange(0, 40, 3)] * 3)
+    vectors = model.heads.embed_mentions(scores, [spans])
+    rows = describe_mentions(spans, scores.batch.columns[0], first_word=0, first_index=0)
+    whole, last = (model.heads.score_antecedents(vectors, [rows], first) for first in (0, 10))
+    assert torch.allclose(whole.logits[:, 10:], last.logits, atol=1e-4)
+    assert torch.allclose(whole.final[:, 10:, :10], last.final[:, :, :10], atol=1e-4)

@@ -2,15 +2,21 @@ import pytest
 import torch
 from torch.nn.functional import linear
 
-from crac.model.encoder.kernels import differentiable_int8_linear, int8_linear
+from crac.model import kernels
+from crac.model.hardware import choose_precision, floating
+from crac.model.kernels import cpu_has_avx2, frozen_linear
 
-pytestmark = pytest.mark.skipif(not torch.cpu._is_avx2_supported(), reason="int8 needs AVX2")
+pytestmark = pytest.mark.skipif(not cpu_has_avx2(), reason="int8 needs AVX2")
+
+
+def int8_linear(weight, bias, outliers=None, **options):
+    return frozen_linear(weight, bias, torch.int8, outliers=outliers, **options)
 
 
 @pytest.fixture
 def operands():
     torch.manual_seed(0)
-    return torch.randn(9, 64), torch.randn(24, 64), torch.randn(24)
+    return torch.randn(9, 64), torch.randn(80, 64), torch.randn(80)
 
 
 def worst_error(layer, rows, weight, bias):
@@ -46,10 +52,35 @@ def test_a_row_does_not_depend_on_its_batch(operands):
 @pytest.mark.parametrize("shape", [(24, 64), (64, 24), (24, 24)])
 def test_a_gradient_passes_back_as_in_fp32(shape):
     torch.manual_seed(0)
-    weight, bias, pull = torch.randn(shape), torch.randn(shape[0]), torch.randn(2, 5, shape[0])
-    rows = torch.randn(2, 5, shape[1], requires_grad=True)
-    ours = differentiable_int8_linear(weight, bias, torch.tensor([3]))(rows)
+    weight, bias, pull = torch.randn(shape), torch.randn(shape[0]), torch.randn(10, shape[0])
+    rows = torch.randn(10, shape[1], requires_grad=True)
+    ours = int8_linear(weight, bias, torch.tensor([3]), differentiable=True)(rows)
     exact = linear(rows, weight, bias)
     gradients = [torch.autograd.grad(output, rows, 1e-6 * pull)[0] for output in (ours, exact)]
     for found, expected in [(ours, exact), gradients]:
         assert 0 < (found - expected).norm() < 0.03 * expected.norm()
+
+
+@pytest.mark.parametrize("bias", [True, False])
+def test_a_trained_layer_has_the_outputs_and_gradients_of_torchs(monkeypatch, bias):
+    monkeypatch.setattr(kernels, "_FEWEST_PRODUCTS", 0)
+    torch.manual_seed(0)
+    layer, pull = kernels.Linear(24, 40, bias=bias), torch.randn(3, 7, 40)
+    rows = torch.randn(3, 7, 24, requires_grad=True)
+    ours, exact = (
+        [output, *torch.autograd.grad(output, [rows, *layer.parameters()], pull)]
+        for output in (layer(rows), linear(rows, layer.weight, layer.bias))
+    )
+    assert all(torch.allclose(a, b, atol=1e-4) for a, b in zip(ours, exact, strict=True))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16, torch.int8])
+def test_without_torchs_private_functions_the_plain_ones_run(operands, monkeypatch, dtype):
+    monkeypatch.delattr(torch.cpu, "_is_avx512_bf16_supported")
+    for namespace in ("mkldnn", "onednn"):
+        monkeypatch.setattr(torch.ops, namespace, object(), raising=False)
+    monkeypatch.setattr(kernels, "_FEWEST_PRODUCTS", 0)
+    rows, weight, bias = (tensor.to(floating(dtype)) for tensor in operands)
+    assert torch.equal(frozen_linear(weight, bias, dtype)(rows), linear(rows, weight, bias))
+    assert kernels.Linear(64, 3)(rows.float()).shape == (9, 3)
+    assert choose_precision("auto", torch.device("cpu")) == "fp32"

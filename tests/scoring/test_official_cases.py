@@ -2,12 +2,29 @@
 
 import json
 from functools import cache
+from pathlib import Path
 
 import pytest
 
 from crac.corpus.formats.conllu import read_conllu
 from crac.scoring.scorer import score_documents
 from crac.source import Source
+from tests.scoring.notation import parse
+
+# Our own sentences. The mentions of each overlap as those of the official test case named under
+# "like" do, so the official scorer's values for that case are also the values for ours.
+OWN_CASES = json.loads(Path(__file__).with_name("official_values.json").read_bytes())
+
+
+@pytest.mark.parametrize("case", OWN_CASES, ids=lambda case: case["case"])
+def test_small_cases_of_our_own_get_the_official_values(case):
+    key, response = [parse(case["key"])], [parse(case["response"])]
+    found = {
+        match + suffix: score_documents(key, response, match=match, singletons=bool(suffix)).conll
+        for match in ("head", "partial", "exact")
+        for suffix in ("", " with singletons")
+    }
+    assert found == pytest.approx(case["conll"], abs=0.01)
 
 
 def test_every_case_agrees_to_a_hundredth(shared_data):

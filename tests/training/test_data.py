@@ -17,11 +17,11 @@ from crac.corpus.formats.jsonl import format_jsonl
 from crac.errors import CracError
 from crac.model.model import Model
 from crac.training.data import corpus as corpus_module
+from crac.training.data.cache import TensorCache
 from crac.training.data.corpus import load_corpus
-from crac.training.data.encodings import TensorCache
 from crac.training.data.examples import cut_examples, excerpt
 from crac.training.data.gold import gold_mentions
-from crac.training.data.samplers import EpochSampler, JointSampler, draw, in_like_batches
+from crac.training.data.samplers import EpochSampler, JointSampler, batch_by_length, draw
 from crac.training.data.vocabulary import learn_vocabulary
 from crac.training.engine.history import ExampleStats, LossHistory
 from crac.training.recipe import load_recipe
@@ -130,6 +130,12 @@ def test_features_come_from_the_cache_until_the_data_changes(tmp_path, splitter,
     assert len(load().train) == 4
 
 
+def test_the_cache_is_keyed_by_all_the_code_that_fills_it():
+    names = {"/".join(path.parts[-2:]) for path in corpus_module.code_behind_features()}
+    assert names >= {"formats/conllu_read.py", "text/tokenizer.py", "corpus/heads.py"}
+    assert names >= {"features/featurise.py", "features/pieces.py", "data/gold.py"}
+
+
 def test_a_character_is_kept_if_seen_more_than_five_times(corpora):
     document = corpora[0].train[0]
     forms = ["ñ" * 5, "ø" * 6, *document.features.forms[2:]]
@@ -171,18 +177,18 @@ def test_an_excerpt_is_a_few_whole_sentences_with_their_own_subwords(corpora):
 @given(st.lists(st.integers(0, 99), max_size=99), st.integers(1, 4))
 def test_like_batches_keep_every_example_and_do_not_overlap_in_size(sizes, batch):
     sizes = sizes[: 50 * batch]
-    ordered = in_like_batches(sizes, int, batch, random.Random(0))
+    ordered = batch_by_length(sizes, int, batch, random.Random(0))
     batches = sorted(
         (ordered[first : first + batch] for first in range(0, len(sizes), batch)),
-        key=lambda its: (its[0], its[-1]),
+        key=lambda own: (own[0], own[-1]),
     )
-    assert [size for its in batches for size in its] == sorted(sizes)
+    assert [size for own in batches for size in own] == sorted(sizes)
 
 
 def test_treebanks_are_drawn_by_the_square_root_of_their_size(corpora):
     small = cut_examples(corpora[0].train, 1)
     large = cut_examples(corpora[1].train, 1) * 9
-    (only,) = JointSampler({"a": small, "b": large}, RECIPE.joint, "0").rounds(LossHistory())
+    (only,) = JointSampler({"a": small, "b": large}, RECIPE.joint, "0").passes(LossHistory())
     share = np.mean([example.document.treebank == "en_gum" for example in only.examples])
     assert share == pytest.approx(0.75, abs=0.03)
     assert sorted(islice(draw({"a": range(5)}, {"a": 1}, random.Random(0)), 5)) == [0, 1, 2, 3, 4]
@@ -193,15 +199,15 @@ def test_the_hardest_tenth_is_trained_again(corpora, ranking, picked):
     own, group = cut_examples(corpora[0].train, 99), {"en_gum": cut_examples(corpora[1].train, 99)}
     stage = RECIPE.tune.model_copy(update={"hard_ranking": ranking, "group_examples": 0.5})
     history = LossHistory()
-    rounds = EpochSampler(own, group, {"en_gum": 1.0}, stage, "0").rounds(history)
-    treebanks = Counter(example.document.treebank for example in next(rounds).examples)
+    passes = EpochSampler(own, group, {"en_gum": 1.0}, stage, "0").passes(history)
+    treebanks = Counter(example.document.treebank for example in next(passes).examples)
     assert treebanks == {"de_potsdamcc": 10, "en_gum": 5}
     outcomes = [ExampleStats(90, 900, 1, 9), ExampleStats(30, 10, 1, 9), ExampleStats(5, 90, 8, 9)]
     for number, outcome in enumerate(outcomes + [ExampleStats(1, 90, 1, 9)] * 7):
         history.record(1, number, outcome)
-    hard = next(rounds)
+    hard = next(passes)
     assert [example.number for example in hard.examples] == [picked]
-    assert hard.announcement.endswith(f"story{picked}")
+    assert hard.log_message.endswith(f"story{picked}")
 
 
 def test_a_cached_tensor_can_be_in_use_while_another_is_stored():

@@ -3,12 +3,14 @@ import math
 import numpy as np
 import pytest
 import torch
+from torch.nn.functional import binary_cross_entropy_with_logits
 
-from crac.model.heads.extractor import Spans
-from crac.model.heads.linker import IMPOSSIBLE
-from crac.training.evaluation import smooth_peak
-from crac.training.losses import head_loss, softmax_link_loss
+from crac.model.features.spans import Spans
+from crac.model.link_losses.base import IMPOSSIBLE
+from crac.model.link_losses.table import LINK_LOSSES
+from crac.training.mention_losses import head_loss
 from crac.training.objective import mentions_to_link
+from crac.training.stages.calibration import smooth_peak
 
 
 def test_the_link_loss_marginalises_over_true_antecedents():
@@ -16,7 +18,21 @@ def test_the_link_loss_marginalises_over_true_antecedents():
     coreferent = torch.tensor([[True, False, True], [False, False, False]])
     right = (math.e + math.e**0.5) / (1 + math.e + math.e**2 + math.e**0.5)
     expected = -math.log(right) - math.log(1 / (1 + math.e))
-    assert softmax_link_loss(logits, coreferent).item() == pytest.approx(expected)
+    assert LINK_LOSSES["softmax"].loss(logits, coreferent).sum().item() == pytest.approx(expected)
+
+
+def test_the_binary_link_loss_is_torchs():
+    logits, coreferent = torch.tensor([[30.0, -2.0, 0.5]]), torch.tensor([[False, False, True]])
+    expected = binary_cross_entropy_with_logits(logits, coreferent.float(), reduction="sum")
+    assert LINK_LOSSES["binary"].loss(logits, coreferent).item() == pytest.approx(expected.item())
+
+
+@pytest.mark.parametrize("name", LINK_LOSSES)
+def test_padding_costs_nothing_under_any_link_loss(name):
+    logits = torch.full((2, 3), IMPOSSIBLE, requires_grad=True)
+    loss = LINK_LOSSES[name].loss(logits, torch.zeros(2, 3, dtype=torch.bool)).sum()
+    loss.backward()
+    assert loss == 0 and not logits.grad.any()
 
 
 def test_the_head_loss_is_a_softmax_within_the_span():

@@ -1,6 +1,5 @@
 import json
 import shutil
-from types import SimpleNamespace
 
 import pytest
 import torch
@@ -10,13 +9,16 @@ from crac.errors import CracError
 from crac.inference.predictor import Predictor
 from crac.model.config import Thresholds
 from crac.model.delta import apply_delta, names_in
+from crac.model.encoder import transformer
+from crac.model.kernels import cpu_has_avx2
+from crac.model.model import Model
 from crac.model.storage import Shared, Specialisation
 from crac.training import evaluation
-from crac.training.engine import trainer as loop
+from crac.training.engine import trainer
 from crac.training.pipeline import train
 from crac.training.recipe import load_recipe
 from crac.training.run import read_scores
-from crac.training.stages import specialising
+from crac.training.stages.calibration import fit_thresholds
 from tests import tiny
 
 
@@ -49,7 +51,7 @@ def test_the_whole_pipeline_learns_and_records_how(tiny_model):
 @pytest.fixture
 def watched(monkeypatch):
     """For each job: the names of what was meant to train, got a gradient, and changed."""
-    jobs, run = {}, loop.Trainer.run
+    jobs, run = {}, trainer.Trainer.run
 
     def watch(self):
         weights = dict(self._job.model.named_parameters())
@@ -64,7 +66,7 @@ def watched(monkeypatch):
         jobs[self._job.name] = trainable, moved, changed
         return result
 
-    monkeypatch.setattr(loop.Trainer, "run", watch)
+    monkeypatch.setattr(trainer.Trainer, "run", watch)
     return jobs
 
 
@@ -101,7 +103,7 @@ def parts(names):
             ["precision=int8", "encoder_training.lora_optimizer=muon", "tune.stored_rank=1"],
             {"lora"},
             set(),
-            marks=pytest.mark.skipif(not torch.cpu._is_avx2_supported(), reason="needs AVX2"),
+            marks=pytest.mark.skipif(not cpu_has_avx2(), reason="needs AVX2"),
         ),
         (
             "modernbert",
@@ -130,7 +132,7 @@ def test_what_trains_gets_a_gradient_and_the_rest_stays_bit_identical(
 def test_a_stored_model_encodes_as_it_did_when_training_ended(
     tmp_path, tiny_data, tiny_encoder, monkeypatch, method
 ):
-    seen, run = [], loop.Trainer.run
+    seen, run = [], trainer.Trainer.run
 
     def encode(model):
         return model.encoder(model.featurise(tiny.story(0)).segments)[0].detach()
@@ -140,7 +142,7 @@ def test_a_stored_model_encodes_as_it_did_when_training_ended(
         seen.append(encode(self._job.model))
         return result
 
-    monkeypatch.setattr(loop.Trainer, "run", watch)
+    monkeypatch.setattr(trainer.Trainer, "run", watch)
     rates = [f"{stage}={{encoder: {method}, encoder_rate: 0.02}}" for stage in ("joint", "tune")]
     recipe = tiny.recipe(
         tiny_encoder, "stages=[joint,adapt,tune]", "adapt.adapter_rate=0.02", *rates
@@ -185,14 +187,14 @@ def test_joint_training_goes_on_from_a_model_with_new_treebanks(tmp_path, tiny_m
 def test_early_stopping_keeps_the_best_weights(
     tmp_path, tiny_model, tiny_encoder, tiny_data, monkeypatch
 ):
-    scores, weights, evaluate = iter([10, 50, 40, 30]), [], specialising.evaluate
+    scores, weights, evaluate = iter([10, 50, 40, 30]), [], evaluation.evaluate
 
     def record(model, *arguments, **options):
         weights.append(model.bottlenecks.state("en_gum"))
         return evaluate(model, *arguments, **options)
 
-    monkeypatch.setattr(specialising, "evaluate", record)
-    monkeypatch.setattr(specialising, "conll", lambda _: next(scores))
+    monkeypatch.setattr(evaluation, "evaluate", record)
+    monkeypatch.setattr(evaluation, "conll", lambda _: next(scores))
     stage = "adapt={max_examples: 10, evaluations: 10, patience: 2}"
     recipe = tiny.recipe(tiny_encoder, "stages=[adapt]", stage)
     train(recipe, tiny_data, tmp_path, base=tiny_model, treebanks=["en_gum"])
@@ -217,7 +219,10 @@ def test_without_a_joint_stage_the_untrained_heads_never_serve(tmp_path, tiny_en
     assert new.heads.keys() == old.heads.keys()
 
     predictor = Predictor.load(tmp_path / "novels", precision="bf16")
-    assert {p.dtype for p in predictor.model.encoder.parameters()} == {torch.float32}
+    model, name = predictor.model, "encoder.layer.2.output.dense.weight"
+    model.specialise("xx_novels", new)
+    exact = apply_delta(Model(tmp_path / "novels").encoder.weights[name], name, new.encoder)
+    assert torch.equal(model.encoder.weights[name], exact.bfloat16())  # rounded only once
     with pytest.raises(CracError, match="name one of de_potsdamcc, xx_novels"):
         predictor.route(language="tr")
 
@@ -247,13 +252,10 @@ def test_a_share_of_the_encoders_change_is_kept(tmp_path, tiny_data, tiny_encode
 
 
 @pytest.mark.parametrize(("fit", "link"), [([], 0.2), (["mention"], 0.2), (["link"], -1.5)])
-def test_calibration_fits_what_is_named_and_tries_the_models_own_value(monkeypatch, fit, link):
+def test_calibration_fits_what_is_named_and_tries_the_models_own_value(fit, link):
     """Here lower is always better, and the model's mention threshold is below the grid."""
-    monkeypatch.setattr(evaluation, "evaluate", lambda *given, **_: given[3])
-    monkeypatch.setattr(evaluation, "conll", lambda tried: -tried.mention - tried.link)
-    model = SimpleNamespace(config=SimpleNamespace(thresholds=Thresholds(mention=0.03, link=0.2)))
-    corpus, start = SimpleNamespace(train=[]), model.config.thresholds
-    found, _ = evaluation.calibrate(model, None, corpus, None, None, fit, start)
+    start = Thresholds(mention=0.03, link=0.2)
+    found = fit_thresholds(start, lambda t: -t.mention - t.link, fit, trained_with_syntax=False)
     assert found == Thresholds(mention=0.03, link=link)
 
 
@@ -284,3 +286,28 @@ def test_zeros_of_the_input_are_learned_and_linked(tiny_zero_model):
     n_zeros = sum(word.is_empty for key in keys for word in key.words)
     assert len(linked) >= 0.9 * n_zeros > 10
     assert read_scores(tiny_zero_model)["es_ancora"]["conll"] > 85
+
+
+def test_a_run_loads_its_encoder_once(tmp_path, tiny_encoder, tiny_data, monkeypatch):
+    loads, load = [], transformer.load_pretrained
+    monkeypatch.setattr(
+        transformer, "load_pretrained", lambda *a, **k: loads.append(a) or load(*a, **k)
+    )
+    train(tiny.recipe(tiny_encoder), tiny_data, tmp_path)
+    assert len(loads) == 1 and len(read_scores(tmp_path)) == 2
+
+
+@pytest.mark.parametrize("architecture", ["bert", "modernbert"])
+@pytest.mark.parametrize("method", ["lora", "full"])
+def test_a_treebank_trains_alike_whatever_the_encoder_did_before(
+    tmp_path, tiny_data, tiny_encoder, architecture, method
+):
+    encoder = tiny.write_encoder(tmp_path / "encoder", architecture)
+    train(tiny.recipe(encoder, "stages=[joint]"), tiny_data, tmp_path / "base")
+    settings = ["stages=[adapt]", f"adapt.encoder={method}", "precision=bf16"]
+    for name, treebanks in [("second", []), ("alone", ["en_gum"])]:
+        recipe = tiny.recipe(encoder, *settings)
+        train(recipe, tiny_data, tmp_path / name, base=tmp_path / "base", treebanks=treebanks)
+    for part in ("adapter", "encoder", "heads"):
+        file = f"treebanks/en_gum/{part}.safetensors"
+        assert (tmp_path / "second" / file).read_bytes() == (tmp_path / "alone" / file).read_bytes()

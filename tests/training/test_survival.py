@@ -13,7 +13,7 @@ import torch
 from crac.errors import CracError
 from crac.model import storage
 from crac.training import run
-from crac.training.engine import trainer as loop
+from crac.training.engine import trainer
 from crac.training.pipeline import train
 from tests import tiny
 
@@ -55,11 +55,11 @@ def fail_at(monkeypatch, nth):
 
 
 def test_a_run_that_is_broken_again_and_again_equals_an_unbroken_one(go, unbroken, tmp_path):
-    steps, train_step = [], loop.Trainer._train
+    steps, train_step = [], trainer.Trainer._train
     for nth in [2, 5, *[3] * 8, *itertools.islice(itertools.count(4), 10)]:
         with pytest.MonkeyPatch.context() as patch:
             fail_at(patch, nth)
-            patch.setattr(loop.Trainer, "_train", lambda *a: steps.append(1) or train_step(*a))
+            patch.setattr(trainer.Trainer, "_train", lambda *a: steps.append(1) or train_step(*a))
             try:
                 result = go(tmp_path)
                 break
@@ -72,7 +72,7 @@ def test_a_run_that_is_broken_again_and_again_equals_an_unbroken_one(go, unbroke
 
 def test_muon_goes_on_with_its_momentum(go, tmp_path):
     muon = ("encoder_training.lora_optimizer=muon", "stages=[joint]", "joint.evaluations=0")
-    steps, train_step = itertools.count(1), loop.Trainer._train
+    steps, train_step = itertools.count(1), trainer.Trainer._train
 
     def stop_once(*arguments):
         if next(steps) == 3:
@@ -80,7 +80,7 @@ def test_muon_goes_on_with_its_momentum(go, tmp_path):
         return train_step(*arguments)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(loop.Trainer, "_train", stop_once)
+        patch.setattr(trainer.Trainer, "_train", stop_once)
         with pytest.raises(KeyboardInterrupt):
             go(tmp_path / "broken", *muon)
         result = go(tmp_path / "broken", *muon)
@@ -111,6 +111,7 @@ def test_a_killed_run_holds_its_folder_until_then_and_resumes(
 
 def test_two_processes_train_as_one_does_with_their_batch(go, tmp_path, tiny_encoder, tiny_data):
     settings = ["encoder_training.dropout=false", "data.train_documents=5", "tune.max_examples=10"]
+    settings += ["model.heads.dropout=0"]  # its masks depend on what shares a batch
     settings += [f"{stage}.batch=2" for stage in ("joint", "adapt", "tune")]
     one, two = tmp_path / "one", tmp_path / "two"
     launch = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--rdzv-backend=c10d"]

@@ -8,7 +8,7 @@ from crac.errors import CracError
 from crac.model import storage
 from crac.resources import CONF
 from crac.settings import load_yaml
-from crac.training.engine import trainer as loop
+from crac.training.engine import trainer
 from crac.training.recipe import load_recipe
 from crac.training.run import read_scores
 from crac.workflows.ablation import Plan, ablate
@@ -45,7 +45,7 @@ def test_an_ablation_pools_seeds_and_trains_nothing_twice(
         assert float(list(csv.DictReader(file))[1]["en_gum"]) == table.rows[1][1]
     assert "| joint-pre-training |" in (tmp_path / "ablation.md").read_text()
     assert (tmp_path / "ablation.png").read_bytes().startswith(b"\x89PNG")
-    monkeypatch.setattr(loop.Trainer, "run", None)
+    monkeypatch.setattr(trainer.Trainer, "run", None)
     assert go() == table
 
 
@@ -77,7 +77,7 @@ def test_transfer(tmp_path, tiny_model, tiny_encoder, monkeypatch):
     assert load_groups(out / "groups.yaml").members("en_gum").keys() >= {"de_potsdamcc"}
 
     monkeypatch.setattr("crac.workflows.evaluator.evaluate", None)
-    monkeypatch.setattr(loop.Trainer, "run", None)
+    monkeypatch.setattr(trainer.Trainer, "run", None)
     again = transfer(recipe, data, out, model=tiny_model, zero_shot=["no"], documents=2)
     assert again == [matrix, scarce]
 

@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 
 import numpy as np
@@ -12,55 +13,59 @@ from torch import Tensor
 
 from crac.corpus.document import Document, Entity, Mention
 from crac.corpus.heads import tree_head
+from crac.errors import CracError
 from crac.inference.decoding.linking import AntecedentMemory, Clustering, StreamingLinker
 from crac.inference.decoding.mentions import (
     CONFIDENT,
     average_candidates,
-    document_order,
-    score_candidates,
     select_mentions,
+    start_floor,
 )
 from crac.inference.decoding.proposals import Proposal
 from crac.model.config import Thresholds
-from crac.model.features.columns import Ints, without_syntax
+from crac.model.features.columns import without_syntax
 from crac.model.features.featurise import Features
 from crac.model.features.pairs import describe_mentions
+from crac.model.features.spans import Spans
 from crac.model.features.windows import Segment
-from crac.model.heads.extractor import Spans
+from crac.model.heads.batch import Batch, Passage
 from crac.model.heads.heads import Heads
+from crac.model.heads.mention_scores import MentionScores, StartFilter
 
 
 @dataclass(frozen=True)
 class ModelInputs:
-    """One model's part in reading a document. An ensemble has several."""
+    """What one model needs to decode a document. An ensemble has several."""
 
     features: Features
     heads: Heads
     treebank_row: int
     thresholds: Thresholds
 
-    def view(self, segment: Segment, encoded: Tensor) -> tuple[Tensor, Ints]:
-        """The segment's word vectors and columns."""
+    def score_mentions(
+        self, segment: Segment, encoded: Tensor, start_filter: StartFilter
+    ) -> MentionScores:
         columns = self.features.columns[segment.start : segment.end]
         if not (self.heads.config.syntax and self.thresholds.syntax):
             columns = without_syntax(columns)
         forms = self.features.forms[segment.start : segment.end]
-        return self.heads.words(encoded, columns, forms, self.treebank_row), columns
-
-    def voter(self) -> AntecedentMemory:
-        softmax = self.heads.config.link_loss == "softmax"
-        return AntecedentMemory(self.heads.linker, self.thresholds, softmax=softmax)
+        batch = Batch.of([Passage(encoded, columns, forms, self.treebank_row)])
+        scores = self.heads.score_mentions(batch, start_filter)
+        if np.isnan(scores.p_start).any():
+            raise CracError("the model's scores are not finite; if it runs in fp16, try fp32")
+        return scores
 
 
 class DocumentDecoder:
-    """Give `read` each of the document's segments in order, then call `finish`."""
+    """Give `decode` each of the document's segments in order, then call `finish`."""
 
     def __init__(
-        self, document: Document, voices: Sequence[ModelInputs], *, given_mentions: bool = False
+        self, document: Document, models: Sequence[ModelInputs], *, given_mentions: bool = False
     ) -> None:
-        self.voices = voices
+        self.models = models
         self._document, self._clustering = document, Clustering()
-        self._linker = StreamingLinker([voice.voter() for voice in voices], self._clustering)
+        memories = [AntecedentMemory(model.heads, model.thresholds) for model in models]
+        self._linker = StreamingLinker(memories, self._clustering)
         self._given = None
         if given_mentions:
             spans = {mention.words for entity in document.entities for mention in entity.mentions}
@@ -68,14 +73,24 @@ class DocumentDecoder:
         self._found: list[tuple[tuple[int, ...], int, float]] = []  # words, head, probability
 
     @torch.no_grad()
-    def read(
+    def decode(
         self, segment: Segment, encoded: Sequence[Tensor], proposal: Proposal | None = None
     ) -> None:
-        """`encoded` has the segment from each voice's encoder."""
+        """`encoded` has the segment from each model's encoder."""
         first = segment.start
-        views = [voice.view(segment, its) for voice, its in zip(self.voices, encoded, strict=True)]
+        threshold = fmean(model.thresholds.mention for model in self.models)
+        floor = start_floor(threshold) if self._given is None else np.inf
+        scores = [
+            model.score_mentions(segment, words, StartFilter(floor=floor))
+            for model, words in zip(self.models, encoded, strict=True)
+        ]
         if self._given is None:
-            spans, chances = self._find_mentions(views, first, proposal)
+            candidates = average_candidates([own.candidates(0) for own in scores])
+            spans, probabilities = select_mentions(*candidates, threshold)
+            if proposal is not None:
+                proposed = self._with_heads(proposal.spans, segment, encoded[0])
+                kept = slice(0 if proposal.replaces else None)
+                spans, probabilities = _merge(spans[kept], probabilities[kept], proposed)
             bounds = zip((first + spans.start).tolist(), (first + spans.end).tolist(), strict=True)
             members = [tuple(range(start, end + 1)) for start, end in bounds]
         else:
@@ -83,23 +98,22 @@ class DocumentDecoder:
                 bisect_left(self._given, i, key=lambda m: m[0]) for i in (first, segment.end)
             )
             members = self._given[low:high]
-            spans, chances = self._given_spans(members, *views[0], first), np.ones(high - low)
+            spans = self._with_heads(members, segment, encoded[0])
+            probabilities = np.ones(len(spans))
+        describe = partial(
+            describe_mentions,
+            first_word=first,
+            first_index=len(self._found),
+            probabilities=probabilities,
+        )
         self._linker.add(
             [
-                (
-                    voice.heads.linker.represent(words, columns, spans),
-                    describe_mentions(
-                        spans,
-                        columns,
-                        first_word=first,
-                        first_index=len(self._found),
-                        chances=chances,
-                    ),
-                )
-                for voice, (words, columns) in zip(self.voices, views, strict=True)
+                (model.heads.embed_mentions(own, [spans])[0], describe(spans, own.batch.columns[0]))
+                for model, own in zip(self.models, scores, strict=True)
             ]
         )
-        self._found += zip(members, (first + spans.head).tolist(), chances.tolist(), strict=True)
+        heads = (first + spans.head).tolist()
+        self._found += zip(members, heads, probabilities.tolist(), strict=True)
 
     @torch.no_grad()
     def finish(self, *, singletons: bool = True) -> Document:
@@ -107,40 +121,33 @@ class DocumentDecoder:
         self._linker.flush()
         clustering = self._clustering
         entities: dict[int, list[Mention]] = defaultdict(list)
-        for (words, guess, chance), entity, confidence in zip(
+        for (words, scored_head, probability), entity, confidence in zip(
             self._found, clustering.entity_of, clustering.confidence, strict=True
         ):
-            # The mention threshold is set low for linking; a doubtful mention needs its link.
-            if clustering.sizes[entity] > 1 or (singletons and chance >= CONFIDENT):
+            # The mention threshold is low for the linker's sake: alone, a mention must be likely.
+            if clustering.sizes[entity] > 1 or (singletons and probability >= CONFIDENT):
                 head = tree_head(self._document, words)
                 if head is None:
-                    head = guess if guess in words else words[0]
+                    head = scored_head if scored_head in words else words[0]
                 entities[entity].append(Mention(words, head, confidence))
         return self._document.with_entities(tuple(Entity(tuple(m)) for m in entities.values()))
 
-    def _find_mentions(
-        self, views: Sequence[tuple[Tensor, Ints]], first: int, proposal: Proposal | None
-    ) -> tuple[Spans, np.ndarray]:
-        threshold = fmean(voice.thresholds.mention for voice in self.voices)
-        scored = [
-            score_candidates(voice.heads.extractor, *view, threshold)
-            for voice, view in zip(self.voices, views, strict=True)
-        ]
-        found = select_mentions(*average_candidates(scored), threshold)
-        if proposal is None:
-            return found
-        own, chances = (found[0][:0], found[1][:0]) if proposal.replaces else found
-        new = self._given_spans(proposal.spans, *views[0], first)
-        new = new[np.flatnonzero(~np.isin(new.head, own.head))]  # one head, one mention
-        spans = Spans(*map(np.concatenate, zip(astuple(own), astuple(new), strict=True)))
-        order = document_order(spans)
-        return spans[order], np.concatenate([chances, np.ones(len(new))])[order]
-
-    def _given_spans(
-        self, members: Sequence[tuple[int, ...]], words: Tensor, columns: Ints, first: int
+    def _with_heads(
+        self, mentions: Sequence[tuple[int, ...]], segment: Segment, encoded: Tensor
     ) -> Spans:
-        start = np.array([member[0] - first for member in members], dtype=np.int64)
-        end = np.array([member[-1] - first for member in members], dtype=np.int64)
-        end = np.minimum(end, len(columns) - 1)  # a given mention may run past its sentence
-        extractor = self.voices[0].heads.extractor
-        return Spans(start, end, extractor.find_heads(words, columns, start, end))
+        """Mentions that the heads did not find, with the head words that the first model gives."""
+        n_words = segment.end - segment.start
+        start = np.array([words[0] - segment.start for words in mentions], dtype=np.int64)
+        end = np.array([words[-1] - segment.start for words in mentions], dtype=np.int64)
+        end = np.minimum(end, n_words - 1)  # a given mention may run past its sentence
+        only_these = StartFilter(forced=np.isin(np.arange(n_words), start)[None])
+        scores = self.models[0].score_mentions(segment, encoded, only_these)
+        return Spans(start, end, scores.heads_of(0, start, end))
+
+
+def _merge(found: Spans, probabilities: np.ndarray, proposed: Spans) -> tuple[Spans, np.ndarray]:
+    """Add the proposed mentions whose head no mention has yet."""
+    new = proposed[np.flatnonzero(~np.isin(proposed.head, found.head))]
+    spans = Spans.concatenate(found, new)
+    order = spans.document_order()
+    return spans[order], np.concatenate([probabilities, np.ones(len(new))])[order]

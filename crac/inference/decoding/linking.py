@@ -1,4 +1,4 @@
-"""From a stream of mentions to entities, in time and memory that do not grow with what is past.
+"""From a stream of mentions to entities, at a cost per mention that does not grow.
 
 A mention is scored against the RECENT mentions before it and against a memory of older ones,
 which keeps a few mentions of each entity. An entity thus stays reachable across a whole book.
@@ -14,7 +14,9 @@ from torch import Tensor
 
 from crac.model.config import Thresholds
 from crac.model.features.columns import Ints
-from crac.model.heads.linker import Linker
+from crac.model.hardware import take, to_device, to_host
+from crac.model.heads.heads import Heads
+from crac.model.link_losses.base import LinkLoss
 
 BLOCK = 256
 RECENT = 512
@@ -27,10 +29,9 @@ _NEGLIGIBLE = 1e-3
 class AntecedentScores:
     """One model's shortlist of antecedents for each of some mentions."""
 
-    antecedents: Ints
-    logits: Tensor
-    """Less the model's link threshold, and its doubt of the two mentions."""
-    softmax: bool
+    antecedents: Ints  # [n_anaphors, n_shortlisted]
+    logits: Tensor  # [n_anaphors, n_shortlisted], after the model's thresholds
+    link_loss: LinkLoss
 
 
 class Clustering:
@@ -43,69 +44,64 @@ class Clustering:
         self.last_seen: list[int] = []
         self._open: list[tuple[int, int, int]] = []  # start, end and entity of unfinished mentions
 
-    def add(self, rows: np.ndarray, opinions: Sequence[AntecedentScores]) -> None:
-        """Take the next mentions. Several models' support for each entity is averaged."""
-        votes = zip(*map(self._votes, opinions), strict=True)
-        share = 1 / len(opinions)
-        columns = (rows[key].tolist() for key in ("start", "end", "chance"))
-        for start, end, p_mention, its in zip(*columns, votes, strict=True):
-            support: dict[int, float] = defaultdict(float)
-            p_none = bar = 0.0
-            for own_support, own_none, own_bar in its:
-                for entity, chance in own_support.items():
-                    support[entity] += share * chance
-                p_none, bar = p_none + share * own_none, bar + share * own_bar
-            self._place(start, end, support, p_mention * p_none, bar)
+    def add(self, rows: np.ndarray, scores: Sequence[AntecedentScores]) -> None:
+        """Take the next mentions. Several models' probabilities of each entity are averaged."""
+        by_mention = zip(*map(self._entity_probabilities, scores), strict=True)
+        share = 1 / len(scores)
+        columns = (rows[key].tolist() for key in ("start", "end", "probability"))
+        for start, end, p_mention, by_model in zip(*columns, by_mention, strict=True):
+            p_entities: dict[int, float] = defaultdict(float)
+            p_none = to_beat = 0.0
+            for model, (own_entities, own_none) in zip(scores, by_model, strict=True):
+                for entity, probability in own_entities.items():
+                    p_entities[entity] += share * probability
+                p_none += share * own_none
+                to_beat += share * model.link_loss.probability_to_beat(own_none)
+            self._place(start, end, p_entities, p_mention * p_none, to_beat)
 
-    def _votes(self, opinion: AntecedentScores) -> Iterator[tuple[dict[int, float], float, float]]:
-        """Per mention: each entity's support, the chance of none, and what a link must beat.
+    def _entity_probabilities(
+        self, scores: AntecedentScores
+    ) -> Iterator[tuple[dict[int, float], float]]:
+        """For each mention, the probability of each entity, and that of having no antecedent.
 
-        Under a softmax, antecedents in one entity pool their probability against "none". Binary
-        scores are independent, so there the best one alone decides. Lazy, since each vote needs
-        the entities of the mentions before it.
+        It is lazy, since each mention needs the entities of the mentions before it.
         """
-        logits, softmax = opinion.logits, opinion.softmax
-        if softmax:
-            shares = torch.cat([logits.new_zeros(len(logits), 1), logits], dim=1).softmax(dim=1)
-            none, probabilities = shares[:, 0], shares[:, 1:]
-        else:
-            probabilities = logits.sigmoid()
-            none = 1 - probabilities.amax(dim=1)
-        for p_none, indexes, chances in zip(
-            none.tolist(), opinion.antecedents.tolist(), probabilities.tolist(), strict=True
+        none, candidates = scores.link_loss.probabilities(scores.logits)
+        pool = scores.link_loss.pool
+        for p_none, antecedents, probabilities in zip(
+            none.tolist(), scores.antecedents.tolist(), candidates.tolist(), strict=True
         ):
-            support: dict[int, float] = defaultdict(float)
-            for index, chance in zip(indexes, chances, strict=True):
-                if chance > _NEGLIGIBLE:
-                    entity = self.entity_of[index]
-                    so_far = support[entity]
-                    support[entity] = so_far + chance if softmax else max(so_far, chance)
-            yield support, p_none, p_none if softmax else 0.5
+            p_entities: dict[int, float] = defaultdict(float)
+            for antecedent, probability in zip(antecedents, probabilities, strict=True):
+                if probability > _NEGLIGIBLE:
+                    entity = self.entity_of[antecedent]
+                    p_entities[entity] = pool(p_entities[entity], probability)
+            yield p_entities, p_none
 
     def _place(
-        self, start: int, end: int, support: dict[int, float], p_new: float, bar: float
+        self, start: int, end: int, p_entities: dict[int, float], p_new: float, to_beat: float
     ) -> None:
         self._open = [span for span in self._open if span[1] >= start]
         for other_start, other_end, entity in self._open:
             if other_start < start and other_end < end:  # mentions of one entity may not cross
-                support.pop(entity, None)
-        entity, chance = max(support.items(), key=lambda item: item[1], default=(-1, 0.0))
-        if chance <= bar:
-            entity, chance = len(self.sizes), p_new
+                p_entities.pop(entity, None)
+        entity, probability = max(p_entities.items(), key=lambda item: item[1], default=(-1, 0.0))
+        if probability <= to_beat:
+            entity, probability = len(self.sizes), p_new
             self.sizes.append(0)
             self.last_seen.append(0)
         self.sizes[entity] += 1
         self.last_seen[entity] = len(self.entity_of)
         self.entity_of.append(entity)
-        self.confidence.append(min(chance, 1.0))
+        self.confidence.append(min(probability, 1.0))
         self._open.append((start, end, entity))
 
 
 class AntecedentMemory:
-    """One model's linker, with its view of the mentions that are still within reach."""
+    """One model's vectors and features of the mentions that are still within reach."""
 
-    def __init__(self, linker: Linker, thresholds: Thresholds, *, softmax: bool) -> None:
-        self._linker, self._thresholds, self._softmax = linker, thresholds, softmax
+    def __init__(self, heads: Heads, thresholds: Thresholds) -> None:
+        self._heads, self._thresholds = heads, thresholds
         self._vectors: list[Tensor] = []
         self._rows: list[np.ndarray] = []
 
@@ -117,29 +113,30 @@ class AntecedentMemory:
         self._vectors.append(vectors)
         self._rows.append(rows)
 
-    def opinion(self, n_latest: int) -> AntecedentScores:
+    def score_latest(self, n_latest: int) -> AntecedentScores:
         vectors, rows = torch.cat(self._vectors), self.rows
-        links = self._linker.score(vectors, rows, n_latest)
-        antecedents = rows["index"][links.shortlist.cpu().numpy()]
-        doubts = self._thresholds.doubt * vectors.new_tensor(np.log(rows["chance"]))
-        logits = links.final + doubts[-n_latest:, None] + doubts[links.shortlist]
-        return AntecedentScores(antecedents, logits - self._thresholds.link, self._softmax)
+        links = self._heads.score_antecedents(vectors[None], [rows], len(rows) - n_latest)
+        shortlist = to_host(links.shortlist[0])
+        penalty = self._thresholds.doubt * np.log(rows["probability"])
+        shift = penalty[-n_latest:, None] + penalty[shortlist] - self._thresholds.link
+        logits = links.final[0] + to_device(shift, vectors.device)
+        return AntecedentScores(rows["index"][shortlist], logits, self._heads.link_loss)
 
     def keep(self, kept: Ints) -> None:
-        self._vectors, self._rows = [torch.cat(self._vectors)[kept]], [self.rows[kept]]
+        self._vectors, self._rows = [take(torch.cat(self._vectors), kept)], [self.rows[kept]]
 
 
 class StreamingLinker:
-    def __init__(self, voters: Sequence[AntecedentMemory], clustering: Clustering) -> None:
-        self._voters, self._clustering = voters, clustering
+    def __init__(self, memories: Sequence[AntecedentMemory], clustering: Clustering) -> None:
+        self._memories, self._clustering = memories, clustering
         self._n_waiting = 0
 
-    def add(self, views: Sequence[tuple[Tensor, np.ndarray]]) -> None:
-        """Take the next mentions, as each voter's `represent` and `describe_mentions` give them."""
-        n_mentions = len(views[0][1])
+    def add(self, mentions: Sequence[tuple[Tensor, np.ndarray]]) -> None:
+        """Take the next mentions: from each model, `embed_mentions` and `describe_mentions`."""
+        n_mentions = len(mentions[0][1])
         for first in range(0, n_mentions, BLOCK):
-            for voter, (vectors, rows) in zip(self._voters, views, strict=True):
-                voter.append(vectors[first : first + BLOCK], rows[first : first + BLOCK])
+            for memory, (vectors, rows) in zip(self._memories, mentions, strict=True):
+                memory.append(vectors[first : first + BLOCK], rows[first : first + BLOCK])
             self._n_waiting += min(BLOCK, n_mentions - first)
             if self._n_waiting >= BLOCK:
                 self.flush()
@@ -147,12 +144,12 @@ class StreamingLinker:
     def flush(self) -> None:
         if not self._n_waiting:
             return
-        rows = self._voters[0].rows
-        opinions = [voter.opinion(self._n_waiting) for voter in self._voters]
-        self._clustering.add(rows[-self._n_waiting :], opinions)
+        rows = self._memories[0].rows
+        scores = [memory.score_latest(self._n_waiting) for memory in self._memories]
+        self._clustering.add(rows[-self._n_waiting :], scores)
         kept = np.concatenate([self._remembered(rows[:-RECENT]), np.arange(len(rows))[-RECENT:]])
-        for voter in self._voters:
-            voter.keep(kept)
+        for memory in self._memories:
+            memory.keep(kept)
         self._n_waiting = 0
 
     def _remembered(self, old: np.ndarray) -> Ints:

@@ -3,14 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from torch import Tensor
 
-from crac.errors import CracError
-from crac.model.features.columns import Ints
-from crac.model.heads.extractor import Extractor, Spans
+from crac.model.features.spans import Spans
 
 CONFIDENT = 0.5
-_STARTS_AT_ONCE = 512
 
 
 def start_floor(threshold: float) -> float:
@@ -18,32 +14,18 @@ def start_floor(threshold: float) -> float:
     return threshold / 4
 
 
-def score_candidates(
-    extractor: Extractor, words: Tensor, columns: Ints, threshold: float
-) -> tuple[Spans, np.ndarray]:
-    p_start = extractor.score_starts(words).sigmoid().cpu().numpy()
-    if np.isnan(p_start).any():
-        raise CracError("the model's scores are not finite; if it runs in fp16, try fp32")
-    starts = np.flatnonzero(p_start > start_floor(threshold))
-    found, probabilities = [], []
-    for some in np.split(starts, range(_STARTS_AT_ONCE, len(starts), _STARTS_AT_ONCE)):
-        candidates = extractor.score_spans(words, columns, some)
-        spans = candidates.spans
-        found.append(np.stack([spans.start, spans.end, spans.head]))
-        probabilities.append(p_start[spans.start] * candidates.logits.sigmoid().cpu().numpy())
-    return Spans(*np.concatenate(found, axis=1)), np.concatenate(probabilities)
-
-
 def average_candidates(scored: Sequence[tuple[Spans, np.ndarray]]) -> tuple[Spans, np.ndarray]:
-    """Each span's mean probability over several models, and the head that the surest gives it."""
+    """Each span's mean probability over several models, and the most confident one's head."""
     if len(scored) == 1:
         return scored[0]
     table = np.concatenate([(s.start, s.end, s.head) for s, _ in scored], axis=1)
-    probability = np.concatenate([its for _, its in scored])
+    probability = np.concatenate([probabilities for _, probabilities in scored])
     order = np.argsort(-probability, kind="stable")
     table, probability = table[:, order], probability[order]
-    _, surest, span_of = np.unique(table[:2], axis=1, return_index=True, return_inverse=True)
-    return Spans(*table[:, surest]), np.bincount(span_of.ravel(), probability) / len(scored)
+    _, most_confident, span_of = np.unique(
+        table[:2], axis=1, return_index=True, return_inverse=True
+    )
+    return Spans(*table[:, most_confident]), np.bincount(span_of.ravel(), probability) / len(scored)
 
 
 def select_mentions(
@@ -61,10 +43,5 @@ def select_mentions(
     pooled[best] = np.bincount(spans.head, probability)[spans.head[best]].clip(max=1)
     kept = np.flatnonzero(pooled > threshold)
     kept = kept[np.argsort(-pooled[kept], kind="stable")[:cap]]
-    kept = kept[document_order(spans[kept])]
+    kept = kept[spans[kept].document_order()]
     return spans[kept], pooled[kept]
-
-
-def document_order(spans: Spans) -> Ints:
-    """By start, and the outer of two with one start first."""
-    return np.lexsort((-spans.end, spans.start))

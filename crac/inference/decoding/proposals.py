@@ -31,9 +31,9 @@ def propose(
     generator: Generator, segments: Sequence[tuple[Features, Segment]]
 ) -> dict[Segment, Proposal]:
     prompts = {s: list(generator.prompts(features, s.start, s.end)) for features, s in segments}
-    outputs = iter(generator.generate([prompt for its in prompts.values() for prompt in its]))
+    outputs = iter(generator.generate([prompt for own in prompts.values() for prompt in own]))
     replaces = generator.config.mentions == "replace"
     return {
-        segment: Proposal([(prompt, next(outputs)) for prompt in its], replaces)
-        for segment, its in prompts.items()
+        segment: Proposal([(prompt, next(outputs)) for prompt in own], replaces)
+        for segment, own in prompts.items()
     }

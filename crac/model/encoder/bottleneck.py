@@ -3,13 +3,14 @@
 import copy
 import logging
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 
 from crac.errors import CracError
 from crac.model.config import AdapterLayout
-from crac.model.encoder.transformer import Encoder
 
 _FUSION = "fusion/"
 
@@ -17,14 +18,17 @@ _FUSION = "fusion/"
 class Bottlenecks:
     """Adapters by name, of which at most one is active. Each is frozen when added."""
 
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
+    def __init__(self, transformer: Any) -> None:
+        self._transformer, self._is_prepared = transformer, False
         self._setups: dict[str, Any] = {}
+        self._slots: list[str] = []
         self._parameters: dict[str, dict[str, nn.Parameter]] = {}
+        self._active: str | None = None
 
     def __contains__(self, name: str) -> bool:
         return name in self._setups
 
+    @torch.no_grad()
     def add(self, name: str, layout: AdapterLayout, state: Mapping[str, Tensor]) -> None:
         """Add an adapter with stored weights; without any, it is exactly the identity.
 
@@ -33,14 +37,17 @@ class Bottlenecks:
         """
         from adapters import DynamicAdapterFusionConfig, Fuse, SeqBnConfig
 
-        encoder, transformer = self._encoder, self._encoder.transformer
-        if not self._setups:
-            self._prepare()
+        transformer = self._transformer
+        if not self._is_prepared:
+            # A new adapter's random weights must not depend on whether it is the first.
+            with torch.random.fork_rng(devices=[]):
+                self._prepare()
         # The library takes no dots in names, and a treebank's may have one.
         slots = [f"slot{len(self._setups)}x{member}" for member in range(layout.fused)]
-        depth = len(encoder.layers)
+        self._slots += slots
+        width, depth = transformer.config.hidden_size, transformer.config.num_hidden_layers
         config = SeqBnConfig(
-            reduction_factor=encoder.width / (layout.width + 0.5),  # it rounds the width down
+            reduction_factor=width / (layout.width + 0.5),  # it rounds the width down
             leave_out=list(range(depth - (layout.layers or depth))),
         )
         for slot in slots:
@@ -63,7 +70,7 @@ class Bottlenecks:
                 parameter.copy_(state[key])
             elif "adapter_up" in key:
                 parameter.zero_()
-        encoder.to(encoder.device).eval()  # the library leaves new modules in training mode
+        transformer.to(transformer.device).eval()  # the library leaves new modules in training mode
 
     def state(self, name: str) -> dict[str, Tensor]:
         """An adapter's weights to store, under keys that do not depend on its name."""
@@ -75,18 +82,43 @@ class Bottlenecks:
         return {k: p for k, p in parameters.items() if k.startswith(_FUSION)} or parameters
 
     def activate(self, name: str | None) -> None:
-        if self._setups:
-            self._encoder.transformer.set_active_adapters(
-                None if name is None else self._setups[name]
-            )
+        self._active = name
+        if self._is_prepared:
+            self._transformer.set_active_adapters(None if name is None else self._setups[name])
+
+    @property
+    def active(self) -> dict[str, nn.Parameter]:
+        """The parameters of the active adapter, under the keys of `state`; empty without one."""
+        return {} if self._active is None else self._parameters[self._active]
+
+    @property
+    def is_fusing(self) -> bool:
+        return any(key.startswith(_FUSION) for key in self.active)
+
+    def forward_context(self, hidden: Tensor) -> AbstractContextManager:
+        """What the adapters need around layers that are called without their transformer."""
+        if not self._is_prepared:
+            return nullcontext()
+        from adapters import ForwardContext
+
+        return ForwardContext(self._transformer, hidden)
+
+    def clear(self) -> None:
+        self.activate(None)
+        for setup in self._setups.values():
+            if not isinstance(setup, str):
+                self._transformer.delete_adapter_fusion(setup)
+        for slot in self._slots:
+            self._transformer.delete_adapter(slot)
+        self._setups, self._slots, self._parameters = {}, [], {}
 
     def _prepare(self) -> None:
         from adapters import init
         from adapters.wrappers.interfaces import get_adapter_interface
 
-        # It warns at the first activation and at each pass without an adapter; both are meant.
+        # It warns at the first activation and at each pass without an adapter; both are intended.
         logging.getLogger("adapters").setLevel(logging.ERROR)
-        transformer = self._encoder.transformer
+        transformer = self._transformer
         interface = copy.deepcopy(get_adapter_interface(transformer.config.model_type))
         if interface is not None:
             # With its LoRA support on, the library gives ModernBERT's Wqkv a random bias.
@@ -99,3 +131,4 @@ class Bottlenecks:
                 "use adapt.adapter=frozen adapt.encoder=lora"
             ) from error
         transformer.requires_grad_(False)
+        self._is_prepared = True

@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 
 from crac.errors import CracError
 from crac.model.config import EncoderConfig
+from crac.model.encoder.families import family_of
 
 
 def load_pretrained(config: EncoderConfig, *, eager: bool) -> tuple[Any, Tokenizer]:
@@ -67,28 +68,24 @@ def _load(config: EncoderConfig, eager: bool, **where: bool) -> Any:
                 f"but '{config.name}' has {layout.num_hidden_layers}"
             )
         layout.num_hidden_layers = config.layers
-    if layout.model_type == "modernbert":
-        layout.reference_compile = False  # compiled blocks would skip the adapters' hooks
-    is_t5 = layout.model_type.endswith("t5")
-    loader = transformers.AutoModelForTextEncoding if is_t5 else transformers.AutoModel
-    transformer = loader.from_pretrained(
+    family = family_of(layout.model_type)
+    layout.update(dict(family.config))
+    return getattr(transformers, family.auto_class).from_pretrained(
         config.name,
         config=layout,
         use_safetensors=True,
         dtype=torch.float32,
         attn_implementation="eager" if eager else None,
+        **family.model_arguments,
         **where,
     )
-    if getattr(transformer, "pooler", None) is not None:
-        transformer.pooler = None
-    return transformer
 
 
 def _load_t5(name: str, **where: bool) -> Any:
     import transformers
 
     layout = transformers.AutoConfig.from_pretrained(name, **where)
-    if not layout.model_type.endswith("t5"):
+    if not family_of(layout.model_type).has_decoder:
         raise CracError(f"generator.name must be of the T5 family; '{name}' is {layout.model_type}")
     return transformers.AutoModelForSeq2SeqLM.from_pretrained(
         name, use_safetensors=True, dtype=torch.float32, **where
@@ -99,14 +96,12 @@ def _tokenizer(name: str, **where: bool) -> Tokenizer:
     import transformers
 
     # The file alone opens several times faster; models without one need converting.
-    file = transformers.utils.cached_file(
-        name, "tokenizer.json", _raise_exceptions_for_missing_entries=False, **where
-    )
-    if file is not None:
-        return Tokenizer.from_file(file)
+    with suppress(OSError):
+        if file := transformers.utils.cached_file(name, "tokenizer.json", **where):
+            return Tokenizer.from_file(file)
     try:
         return transformers.AutoTokenizer.from_pretrained(name, **where).backend_tokenizer
-    except (TypeError, AttributeError) as error:  # how transformers meets a missing vocabulary
+    except (TypeError, AttributeError) as error:  # transformers raises these without a vocabulary
         raise OSError("it has no tokenizer") from error
 
 

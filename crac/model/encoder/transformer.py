@@ -1,41 +1,58 @@
 """The pretrained transformer, seen as a function from segments to one vector per word."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from crac.model.config import EncoderConfig
+from crac.model.delta import WeightDelta, apply_delta, names_in
+from crac.model.encoder.bottleneck import Bottlenecks
+from crac.model.encoder.families import family_of
 from crac.model.encoder.hub import load_pretrained
-from crac.model.encoder.kernels import differentiable_int8_linear, outlier_dimensions
+from crac.model.encoder.pooling import pool_segments
 from crac.model.features.columns import Ints
 from crac.model.features.pieces import Splitter
 from crac.model.features.windows import Segment
-from crac.model.hardware import floating
+from crac.model.hardware import floating, to_device
 
-BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 _MOST_PADDING = {"cpu": 0.06, "accelerator": 0.3}
 _BATCH_PIECES = {"cpu": 768, "accelerator": 32_768}
 
 
 class Encoder(nn.Module):
+    """It keeps the pretrained weights, so one that is loaded can serve model after model."""
+
     def __init__(self, config: EncoderConfig, *, eager: bool = False) -> None:
         super().__init__()
+        self.config = config
         self.transformer, tokenizer = load_pretrained(config, eager=eager)
         layout = self.transformer.config
+        self.family = family_of(layout.model_type)
         positions = getattr(layout, "max_position_embeddings", config.window)
-        positions -= first_position(layout.model_type, layout.pad_token_id)
+        positions -= self.family.first_position(layout.pad_token_id)
         self.splitter = Splitter(tokenizer, min(config.window, positions))
         self.width: int = layout.hidden_size
-        self.dtype, self.is_int8 = torch.float32, False
+        self.dtype = torch.float32
         self.layers_name = next(
             name
             for name, module in self.transformer.named_modules()
             if isinstance(module, nn.ModuleList) and len(module) == layout.num_hidden_layers
         )
         self.fingerprint = weight_fingerprint(next(self.layers[0].parameters()))
+        self.bottlenecks = Bottlenecks(self.transformer)
+        self.weights: dict[str, nn.Parameter] = dict(self.transformer.named_parameters())
+        """By their pretrained names, which LoRA and adapters do not change here."""
+        self.deltas: tuple[WeightDelta, ...] = ()
+        self._pretrained = {name: weight.data for name, weight in self.weights.items()}
+        self._linear_weights = [
+            f"{self.layers_name}.{name}.{part}"
+            for name, module in self.layers.named_modules()
+            if isinstance(module, nn.Linear)
+            for part, _ in module.named_parameters()
+        ]
         self.requires_grad_(False).eval()
 
     @property
@@ -46,36 +63,35 @@ class Encoder(nn.Module):
     def device(self) -> torch.device:
         return self.transformer.device
 
-    def set_precision(self, dtype: torch.dtype, *, cast: bool = True) -> None:
-        """Compute in `dtype`. Frozen matrices are cast once here, not by autocast in each pass.
+    def reset(self) -> None:
+        """Return to the pretrained encoder: frozen, in fp32 and without adapters."""
+        self.bottlenecks.clear()
+        self.requires_grad_(False).eval()
+        self.set_deltas()
+        self.set_precision(torch.float32)
 
-        int8 is for the frozen matrices of BERT and its kin, if they are cast; all else is in fp32.
-        """
-        model_type = self.transformer.config.model_type
-        if dtype == torch.float16 and model_type.endswith("t5"):
-            dtype = torch.float32  # its activations overflow
-        self.dtype = floating(dtype)
-        self.is_int8 = cast and dtype == torch.int8 and model_type in BERT_FAMILY
-        if not cast:
-            return
-        frozen = [
-            module
-            for name, module in self.layers.named_modules()
-            if isinstance(module, nn.Linear)
-            and "adapter" not in name
-            and not module.weight.requires_grad
-        ]
-        for module in frozen:
-            for parameter in module.parameters(recurse=False):
-                parameter.data = parameter.data.to(self.dtype)
-        if self.is_int8:
-            self._multiply_in_int8(frozen)
+    def set_deltas(self, *deltas: WeightDelta) -> None:
+        """Make the weights the pretrained ones plus these, in place of any deltas before."""
+        old, new = {id(d): d for d in self.deltas}, {id(d): d for d in deltas}
+        differing = [delta for key, delta in (old | new).items() if (key in old) != (key in new)]
+        self.deltas = deltas
+        self._rebuild({name for delta in differing for name in names_in(delta)})
 
-    def _multiply_in_int8(self, modules: list[nn.Linear]) -> None:
-        norms = [module for module in self.layers.modules() if isinstance(module, nn.LayerNorm)]
-        outliers = outlier_dimensions([norm.bias.detach() for norm in norms])
-        for module in modules:
-            module.forward = differentiable_int8_linear(module.weight, module.bias, outliers)  # type: ignore[method-assign,assignment]
+    def set_precision(self, dtype: torch.dtype) -> None:
+        """Compute in `dtype`. Frozen matrices are cast once here, not by autocast in each pass."""
+        overflows = dtype == torch.float16 and self.family.overflows_in_fp16
+        self.dtype = torch.float32 if overflows else floating(dtype)
+        frozen = (name for name in self._linear_weights if not self.weights[name].requires_grad)
+        self._rebuild([n for n in frozen if self.weights[n].dtype != self.dtype], self.dtype)
+
+    def _rebuild(self, names: Iterable[str], dtype: torch.dtype | None = None) -> None:
+        """Deltas are added in fp32: added to a weight already rounded, a small one is lost."""
+        changed = [(delta, set(names_in(delta))) for delta in self.deltas]
+        for name in names:
+            value, weight = self._pretrained[name], self.weights[name]
+            for delta in (delta for delta, known in changed if name in known):
+                value = apply_delta(value, name, delta)
+            weight.data = value.to(weight.device, dtype or weight.dtype)
 
     def forward(self, segments: Sequence[Segment]) -> list[Tensor]:
         """For each segment, [n_words, width]: the mean of each word's subwords."""
@@ -87,19 +103,32 @@ class Encoder(nn.Module):
 
     def encode_windows(self, windows: Sequence[Ints]) -> list[Tensor]:
         """One pass; for each window, [n_pieces, width]."""
-        opening, closing = self.splitter.opening, self.splitter.closing
-        lengths = np.array([len(opening) + len(window) + len(closing) for window in windows])
+        framed = [self.splitter.frame(window) for window in windows]
+        lengths = np.array([len(window) for window in framed])
         ids = np.full((len(windows), lengths.max()), self.transformer.config.pad_token_id or 0)
-        for row, window in enumerate(windows):
-            ids[row, : lengths[row]] = np.concatenate([opening, window, closing])
+        for row, window in enumerate(framed):
+            ids[row, : len(window)] = window
         mask = np.arange(lengths.max()) < lengths[:, None]
-        with torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32):
+        if self.family.has_bert_layers:
+            mask = mask[:, None]  # given two dimensions, BERT reads the mask back from the device
+        with self._autocast():
             hidden = self.transformer(
-                input_ids=torch.as_tensor(ids, device=self.device),
-                attention_mask=torch.as_tensor(mask, device=self.device).long(),
+                input_ids=to_device(ids, self.device),
+                attention_mask=to_device(mask, self.device).long(),
             ).last_hidden_state
-        skip = len(opening)
-        return [hidden[row, skip : skip + len(window)] for row, window in enumerate(windows)]
+        rows = zip(hidden.unbind(), lengths.tolist(), strict=True)
+        return [self.splitter.unframe(row[:length]) for row, length in rows]
+
+    def run_layers(self, hidden: Tensor, first: int) -> Tensor:
+        """One window's hidden states, [n_pieces, width], through BERT's layers from `first` on."""
+        hidden = hidden[None]
+        with self._autocast(), self.bottlenecks.forward_context(hidden):
+            for layer in self.layers[first:]:
+                hidden = layer(hidden, None)[0]  # one window needs no attention mask
+        return hidden[0]
+
+    def _autocast(self) -> torch.autocast:
+        return torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32)
 
     def _batches(self, lengths: list[int]) -> list[list[int]]:
         """Windows of like length go together. A CPU gains from a batch only on short ones."""
@@ -121,22 +150,6 @@ class Encoder(nn.Module):
         return batches
 
 
-def first_position(model_type: str, padding_id: int) -> int:
-    """RoBERTa and its kin count positions on from the padding token's id."""
-    return padding_id + 1 if "roberta" in model_type or model_type == "camembert" else 0
-
-
 def weight_fingerprint(first_weight: Tensor) -> str:
-    """Tells the pretrained weights from others under the same name."""
+    """A checksum that tells the pretrained weights from others under the same name."""
     return f"{zlib.crc32(first_weight.detach().numpy().tobytes()):08x}"
-
-
-def pool_segments(segments: Sequence[Segment], windows: Iterator[Tensor]) -> list[Tensor]:
-    return [pool_words([next(windows) for _ in s.windows], s.piece_counts) for s in segments]
-
-
-def pool_words(windows: list[Tensor], piece_counts: Ints) -> Tensor:
-    pieces = torch.cat(windows).float()
-    counts = torch.as_tensor(piece_counts, device=pieces.device)
-    sums = pieces.new_zeros(len(counts), pieces.shape[1])
-    return sums.index_add(0, torch.repeat_interleave(counts), pieces) / counts[:, None]

@@ -1,12 +1,13 @@
-"""What can be said of two mentions without a network: their category, distance and agreement."""
+"""Features of mentions and of pairs of them that need no network, such as a pair's category."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from crac.model.features.columns import RELATIONS, Col, Ints, is_pronoun
-from crac.model.heads.extractor import Spans
+from crac.model.features.columns import Col, Ints, is_pronoun
+from crac.model.features.spans import Spans
 
 
 class Category(IntEnum):
@@ -30,16 +31,12 @@ MENTION_ROW = np.dtype(
         *((name, np.int32) for name in ("index", "start", "end", "head", "parent", "grandparent")),
         *((column.name.lower(), np.int32) for column in _COPIED),
         ("text", np.int64),
-        ("chance", np.float32),  # that it is a mention
+        ("probability", np.float32),  # that it is a mention
         ("pronoun", np.bool_),
         ("bag", np.int32, _BAG),  # the stems of its first content words, padded with 0
     ]
 )
-MENTION_EDGES = np.array([2, 3, 4, 5, 7, 10, 15, 22, 32, 64, 128, 256])
 SENTENCE_EDGES = np.array([1, 2, 3, 4, 6, 9, 14, 22, 40, 80])
-_WORD_EDGES = np.array([1, 2, 3, 5, 9, 17])
-_TURN_EDGES = np.array([1, 2, 3])
-N_PAIR_FACTS = 65
 
 
 def describe_mentions(
@@ -48,14 +45,14 @@ def describe_mentions(
     *,
     first_word: int,
     first_index: int,
-    chances: np.ndarray | float = 1.0,
+    probabilities: np.ndarray | float = 1.0,
 ) -> np.ndarray:
     """A MENTION_ROW for each span; its word positions count from the document's start."""
     rows = np.zeros(len(spans), dtype=MENTION_ROW)
     heads = columns[spans.head]
     rows["index"] = first_index + np.arange(len(spans))
     rows["start"], rows["end"] = first_word + spans.start, first_word + spans.end
-    rows["head"], rows["chance"] = first_word + spans.head, chances
+    rows["head"], rows["probability"] = first_word + spans.head, probabilities
     parent = spans.head + heads[:, Col.PARENT]
     grandparent = parent + columns[parent, Col.PARENT]
     rows["parent"] = np.where(parent != spans.head, first_word + parent, -1)
@@ -76,65 +73,54 @@ def describe_mentions(
 
 
 class Pairs:
-    """The last `n_anaphors` mentions, each against all of `mentions`."""
+    """A padded batch of lists of mentions, each from `first_anaphor` on against all in its list.
 
-    def __init__(self, mentions: np.ndarray, n_anaphors: int) -> None:
-        self._mentions = mentions
-        self._anaphors = anaphors = mentions[len(mentions) - n_anaphors :, None]
-        row, slot = np.nonzero(mentions["bag"])
-        stems, stem = np.unique(mentions["bag"][row, slot], return_inverse=True)
-        bags = csr_array((np.ones(len(row), bool), (row, stem)), (len(mentions), len(stems)))
-        bags = bags.astype(np.int8)
-        self._sizes = sizes = np.diff(bags.indptr).astype(np.int8)
-        self._overlap = (bags[len(mentions) - n_anaphors :] @ bags.T).toarray()
+    Arrays of pairs are [batch, n_anaphors, n_mentions].
+    """
 
-        own_sizes = sizes[len(mentions) - n_anaphors :, None]
-        category = np.full(self._overlap.shape, Category.OTHER, dtype=np.int8)
-        category[self._overlap == np.minimum(own_sizes, sizes)] = Category.CONTAINS
-        category[self._overlap == np.maximum(own_sizes, sizes)] = Category.MATCH
-        category[anaphors["pronoun"] | mentions["pronoun"]] = Category.ENT_PRON
-        category[anaphors["pronoun"] & mentions["pronoun"]] = Category.PRON_PRON
-        self.category = category  # [n_anaphors, n_mentions]
-        self.is_earlier = mentions["index"] < anaphors["index"]
+    def __init__(self, mentions: Sequence[np.ndarray], first_anaphor: int = 0) -> None:
+        shape = (len(mentions), max(map(len, mentions)))
+        self.first_anaphor = first_anaphor
+        self.mentions = np.zeros(shape, dtype=MENTION_ROW)
+        self.bag_sizes = np.zeros(shape, dtype=np.int8)
+        """How many different stems each mention's bag holds."""
+        self.overlap = np.zeros((shape[0], shape[1] - first_anaphor, shape[1]), dtype=np.int8)
+        """How many stems two bags share."""
+        for example, rows in enumerate(mentions):
+            bags, count = _bags(rows), len(rows)
+            self.mentions[example, :count] = rows
+            self.bag_sizes[example, :count] = np.diff(bags.indptr)
+            shared = (bags[first_anaphor:] @ bags.T).toarray()
+            self.overlap[example, : len(shared), :count] = shared
+        mask = np.arange(shape[1]) < np.array([len(rows) for rows in mentions])[:, None]
+        self.is_earlier = np.greater(*self._sides(self.mentions["index"]))
+        self.is_earlier &= np.logical_and(*self._sides(mask))
+        """Whether the mention comes before the anaphor, and neither is padding."""
+
+        sizes, pronouns = self._sides(self.bag_sizes), self._sides(self.mentions["pronoun"])
+        self.category = np.full(self.overlap.shape, Category.OTHER, dtype=np.int8)
+        self.category[self.overlap == np.minimum(*sizes)] = Category.CONTAINS
+        self.category[self.overlap == np.maximum(*sizes)] = Category.MATCH
+        self.category[np.logical_or(*pronouns)] = Category.ENT_PRON
+        self.category[np.logical_and(*pronouns)] = Category.PRON_PRON
 
     def sentence_bucket(self) -> Ints:
         buckets = np.digitize(np.arange(SENTENCE_EDGES[-1] + 1), SENTENCE_EDGES)
-        return buckets.take(self._anaphors["sentence"] - self._mentions["sentence"], mode="clip")
+        return buckets.take(np.subtract(*self._sides(self.mentions["sentence"])), mode="clip")
 
     def same_head(self) -> np.ndarray:
-        a, b = self._anaphors, self._mentions
-        return (a["stem"] == b["stem"]) | ((a["lemma"] == b["lemma"]) & (a["lemma"] > 0))
+        stems, lemmas = self._sides(self.mentions["stem"]), self._sides(self.mentions["lemma"])
+        return np.equal(*stems) | (np.equal(*lemmas) & (lemmas[0] > 0))
 
-    def facts(self, shortlist: Ints) -> np.ndarray:
-        """[n_anaphors, n_shortlisted, N_PAIR_FACTS] of yes and no.
+    def _sides(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """[batch, n_mentions], as the anaphors' and the antecedents' side of an array of pairs."""
+        values = np.ascontiguousarray(values)
+        return values[:, self.first_anaphor :, None], values[:, None]
 
-        A distance is a run of "at least this far", so one beyond any seen in training counts as
-        the farthest seen.
-        """
-        a, b = self._anaphors, self._mentions[shortlist]
-        overlap = np.take_along_axis(self._overlap, shortlist, axis=1)
-        facts = [a[key] == b[key] for key in ("text", "form", "stem", "suffix", "quoted", "head")]
-        for key in ("lemma", "gender", "number", "person", "speaker", "relation"):
-            known = (a[key] > 0) & (b[key] > 0)
-            facts += [known & (a[key] == b[key]), known & (a[key] != b[key])]
-        facts += [
-            overlap >= 1,
-            overlap >= 2,
-            overlap == self._sizes[shortlist],
-            (b["bag"] == a["stem"][..., None]).any(axis=2),
-            (a["bag"] == b["stem"][..., None]).any(axis=2),
-            a["start"] <= b["end"],
-            a["parent"] == b["head"],
-            (a["parent"] == b["head"]) & (a["relation"] == RELATIONS["appos"]),
-            b["parent"] == a["head"],
-            a["grandparent"] == b["head"],
-            (a["parent"] >= 0) & (a["parent"] == b["parent"]),
-        ]
-        runs = [
-            np.take_along_axis(self.category, shortlist, axis=1)[..., None] == list(Category),
-            (a["index"] - b["index"])[..., None] >= MENTION_EDGES,
-            (a["sentence"] - b["sentence"])[..., None] >= SENTENCE_EDGES,
-            (a["start"] - b["end"])[..., None] > _WORD_EDGES,
-            (a["turn"] - b["turn"])[..., None] >= _TURN_EDGES,
-        ]
-        return np.concatenate([np.stack(facts, axis=2), *runs], axis=2)
+
+def _bags(mentions: np.ndarray) -> csr_array:
+    """[n_mentions, n_stems]: 1 where the mention's bag holds the stem."""
+    row, slot = np.nonzero(mentions["bag"])
+    stems, stem = np.unique(mentions["bag"][row, slot], return_inverse=True)
+    bags = csr_array((np.ones(len(row), bool), (row, stem)), (len(mentions), len(stems)))
+    return bags.astype(np.int8)

@@ -7,6 +7,7 @@ from itertools import chain
 
 import numpy as np
 from tokenizers import Tokenizer
+from torch import Tensor
 
 from crac.corpus.document import Word
 from crac.model.features.columns import Ints
@@ -59,6 +60,14 @@ class Splitter:
         ids = [self._zero if w.is_empty and w.form == "_" else known[w.form] for w in words]
         counts = np.fromiter(map(len, ids), dtype=np.int64, count=len(ids))
         return np.fromiter(chain.from_iterable(ids), dtype=np.int64), counts
+
+    def frame(self, window: Ints) -> Ints:
+        """The window between the special tokens that open and close the encoder's input."""
+        return np.array([*self.opening, *window.tolist(), *self.closing], dtype=np.int64)
+
+    def unframe(self, vectors: Tensor) -> Tensor:
+        """The vectors of a framed window, less those of its special tokens."""
+        return vectors[len(self.opening) : len(vectors) - len(self.closing)]
 
     def encode(self, forms: list[str]) -> list[list[int]]:
         """Each form as it is split after a space."""

@@ -23,7 +23,7 @@ from crac.model.features.featurise import Features
 from crac.model.features.pieces import Splitter
 from crac.model.generator.grammar import Grammar, Tokens
 from crac.model.generator.prompts import INSTRUCTION, Item, Span, harmless, output_units, parse
-from crac.model.hardware import floating
+from crac.model.hardware import floating, take, to_device
 from crac.model.storage import StoredGenerator
 
 _BATCH_TOKENS = {"cpu": 4096, "accelerator": 32_768}
@@ -146,11 +146,11 @@ class Generator(nn.Module):
     def losses(self, prompts: Sequence[Prompt], targets: Sequence[list[int]]) -> Tensor:
         """Of each target, summed over its tokens."""
         labels = self._pad(targets, _IGNORED)
-        real = labels != _IGNORED
-        each = cross_entropy(
-            self.logits(prompts, targets)[real].float(), labels[real], reduction="none"
-        )
-        return each.new_zeros(len(targets)).index_add(0, real.nonzero()[:, 0], each)
+        row, column = np.nonzero(np.arange(labels.shape[1]) < [[len(t)] for t in targets])
+        real = row * labels.shape[1] + column
+        logits = take(self.logits(prompts, targets).flatten(0, 1), real).float()
+        each = cross_entropy(logits, take(labels.flatten(), real), reduction="none")
+        return each.new_zeros(len(targets)).index_add(0, to_device(row, each.device), each)
 
     def generate(self, prompts: Sequence[Prompt]) -> list[list[Item]]:
         budget = _BATCH_TOKENS["cpu" if self._device.type == "cpu" else "accelerator"]
@@ -217,7 +217,7 @@ class Generator(nn.Module):
 
     def _pad(self, rows: Sequence[list[int]], filler: int) -> Tensor:
         padded = pad_sequence([torch.tensor(row) for row in rows], True, filler)
-        return padded.to(self._device)
+        return padded.to(self._device, non_blocking=True)
 
 
 def _choose(logits: Tensor, grammars: Sequence[Grammar]) -> list[int]:

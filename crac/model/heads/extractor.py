@@ -14,47 +14,30 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu
 
 from crac.model.features.columns import Col, Ints
+from crac.model.features.spans import N_LENGTHS, length_bucket
+from crac.model.hardware import take, to_device
+from crac.model.kernels import Linear
 
-_LENGTH_EDGES = np.array([1, 2, 3, 4, 5, 7, 10, 15, 22, 32])
-N_LENGTHS = len(_LENGTH_EDGES) + 1
 _HEAD_WIDTH = 64
-_TREE_FACTS = 10
+_N_TREE_FEATURES = 10
 _EXCLUDED = -1e4
-
-
-def length_bucket(start: Ints, end: Ints) -> Ints:
-    return np.digitize(end - start, _LENGTH_EDGES)
+_STARTS_AT_ONCE = 512
 
 
 def projection(n_in: int, n_out: int, dropout: float) -> nn.Sequential:
     """LN(GeLU(DO(W x)))"""
-    return nn.Sequential(
-        nn.Linear(n_in, n_out), nn.Dropout(dropout), nn.GELU(), nn.LayerNorm(n_out)
-    )
+    return nn.Sequential(Linear(n_in, n_out), nn.Dropout(dropout), nn.GELU(), nn.LayerNorm(n_out))
 
 
 @dataclass(frozen=True)
-class Spans:
-    """Spans by their first, last and head word."""
-
-    start: Ints
-    end: Ints
-    head: Ints
-
-    def __len__(self) -> int:
-        return len(self.start)
-
-    def __getitem__(self, rows: Ints | slice) -> "Spans":
-        return Spans(self.start[rows], self.end[rows], self.head[rows])
-
-
-@dataclass(frozen=True)
-class Candidates:
+class SpanScores:
     """Every span from some starts, ordered by start and end."""
 
-    spans: Spans
+    start: Ints  # [n_spans]
+    end: Ints  # [n_spans]
+    head: Tensor  # [n_spans]
     logits: Tensor  # [n_spans], of p_end
-    head_logits: Tensor  # [n_starts, longest]: for the word that far after the start
+    head_logits: Tensor  # [n_starts, longest]: that the head is the word so far after the start
 
 
 class Extractor(nn.Module):
@@ -67,72 +50,81 @@ class Extractor(nn.Module):
             projection(word_width, width, dropout), nn.Linear(width, 1)
         )
         # W [x_s, x_e] = W_s x_s + W_e x_e, so each word is projected once and not once per span.
-        self.span_parts = nn.Linear(word_width, width * (3 if syntax else 2))
-        self.span_facts = nn.Linear(N_LENGTHS + _TREE_FACTS, width, bias=False) if syntax else None
+        self.span_parts = Linear(word_width, width * (3 if syntax else 2))
+        n_features = N_LENGTHS + _N_TREE_FEATURES
+        self.span_facts = nn.Linear(n_features, width, bias=False) if syntax else None
         self.span_scorer = nn.Sequential(nn.GELU(), nn.LayerNorm(width), nn.Linear(width, 1))
-        self.head_parts = nn.Linear(word_width, 2 * _HEAD_WIDTH)
+        self.head_parts = Linear(word_width, 2 * _HEAD_WIDTH)
         self.head_distance = nn.Embedding(N_LENGTHS, _HEAD_WIDTH)
         self.head_scorer = nn.Linear(_HEAD_WIDTH, 1, bias=False)
         self.dropout = nn.Dropout(dropout)
         self._width = width
 
     def score_starts(self, words: Tensor) -> Tensor:
-        return self.start_scorer(words).squeeze(1)
+        """The logits of p_start, [...], from words of [..., word_width]."""
+        return self.start_scorer(words).squeeze(-1)
 
-    def score_spans(self, words: Tensor, columns: Ints, starts: Ints) -> Candidates:
-        spans, head_logits = self.enumerate_spans(words, columns, starts)
-        parts = self.dropout(self.span_parts(words)).split(self._width, dim=1)
-        hidden = take(parts[0], spans.start) + take(parts[1], spans.end)  # [n_spans, width]
-        if self.span_facts is not None:
-            facts = torch.as_tensor(_span_facts(spans, columns)).to(hidden)
-            hidden = hidden + take(parts[2], spans.head) + self.span_facts(facts)
-        return Candidates(spans, self.span_scorer(hidden).squeeze(1), head_logits)
+    def score_spans(self, words: Tensor, columns: Ints, starts: Ints, limits: Ints) -> SpanScores:
+        """Score the spans from each start that end before its limit.
 
-    def enumerate_spans(self, words: Tensor, columns: Ints, starts: Ints) -> tuple[Spans, Tensor]:
+        `words` is [n_words, word_width] and `columns` [n_words, len(Col)]. They may hold a whole
+        batch, one example after another, since no span leaves its sentence.
+        """
+        room = np.minimum(limits - starts, self.max_span)
+        is_span = np.arange(room.max(initial=1)) < room[:, None]  # [n_starts, longest]
+        span_parts = self.dropout(self.span_parts(words)).split(self._width, dim=1)
+        head_parts = self.dropout(self.head_parts(words)).chunk(2, dim=1)
+        tree = to_device(columns[:, [Col.DEPTH, Col.PARENT, Col.LEFT, Col.RIGHT]].T, words.device)
+        # Without gradients, parts keep the memory small even in an enormous sentence.
+        step = max(len(starts), 1) if torch.is_grad_enabled() else _STARTS_AT_ONCE
+        parts = []
+        for first in range(0, max(len(starts), 1), step):
+            rows = slice(first, first + step)
+            head, head_logits = self._find_heads(head_parts, columns, starts[rows], is_span[rows])
+            row, distance = np.nonzero(is_span[rows])
+            start = starts[rows][row]
+            hidden = take(span_parts[0], start).add_(take(span_parts[1], start + distance))
+            if self.span_facts is not None:
+                features = _span_features(start, start + distance, head, tree).to(hidden.dtype)
+                hidden += span_parts[-1].index_select(0, head)
+                hidden.addmm_(features, self.span_facts.weight.T)
+            parts.append((head, self.span_scorer(hidden).squeeze(1), head_logits))
+        row, distance = np.nonzero(is_span)
+        tensors = map(torch.cat, zip(*parts, strict=True))
+        return SpanScores(starts[row], starts[row] + distance, *tensors)
+
+    def _find_heads(
+        self, parts: tuple[Tensor, ...], columns: Ints, starts: Ints, is_span: np.ndarray
+    ) -> tuple[Tensor, Tensor]:
         """The head of a span is its highest word: in the tree, or else by the head scorer."""
-        sentences = columns[:, Col.SENTENCE]
-        room = np.searchsorted(sentences, sentences[starts], side="right") - starts
-        room = np.minimum(room, self.max_span)
-        reach = np.arange(room.max(initial=1))
-        row, distance = np.nonzero(reach < room[:, None])
-        start = starts[row]
-        end = start + distance
-
-        from_start, from_word = self.dropout(self.head_parts(words)).chunk(2, dim=1)
+        device = parts[0].device
+        row, distance = np.nonzero(is_span)
+        start, end = starts[row], starts[row] + distance
         by_distance = take(self.head_distance.weight, length_bucket(start, end))
-        hidden = gelu(take(from_start, start) + take(from_word, end) + by_distance)
-        head_logits = words.new_full((len(starts), len(reach)), _EXCLUDED)
-        head_logits[row, distance] = self.head_scorer(hidden).squeeze(1)
+        hidden = gelu(by_distance.add_(take(parts[0], start)).add_(take(parts[1], end)))
+        cells = to_device(np.flatnonzero(is_span), device)
+        logits = hidden.new_full([is_span.size], _EXCLUDED)
+        logits = logits.index_copy(0, cells, self.head_scorer(hidden).squeeze(1))
+        logits = logits.view(is_span.shape)
 
-        height = head_logits.detach().cpu().clone()
-        in_tree = columns[end, Col.DEPTH] > 0
+        depth = np.zeros(is_span.shape, dtype=np.float32)
+        depth[is_span] = columns[end, Col.DEPTH]
         # Of two words at one depth, the earlier wins.
-        tree_height = -columns[end, Col.DEPTH] - distance / len(reach)
-        height[row[in_tree], distance[in_tree]] = torch.as_tensor(tree_height[in_tree]).float()
-        head = start + height.cummax(dim=1).indices.numpy()[row, distance]
-        return Spans(start, end, head), head_logits
-
-    def find_heads(self, words: Tensor, columns: Ints, start: Ints, end: Ints) -> Ints:
-        """The heads of given spans; one that is no candidate has that of its longest beginning."""
-        spans, _ = self.enumerate_spans(words, columns, np.unique(start))
-        keys = spans.start * len(columns) + spans.end
-        return spans.head[np.searchsorted(keys, start * len(columns) + end, side="right") - 1]
+        tree_height = -depth - np.linspace(0, 1, depth.shape[1], endpoint=False, dtype=np.float32)
+        height = to_device(tree_height, device).where(to_device(depth > 0, device), logits.detach())
+        offset = height.cummax(dim=1).indices.flatten().index_select(0, cells)
+        return to_device(start, device) + offset, logits
 
 
-def take(vectors: Tensor, rows: Ints) -> Tensor:
-    return vectors.index_select(0, torch.as_tensor(rows, device=vectors.device))
-
-
-def _span_facts(spans: Spans, columns: Ints) -> np.ndarray:
-    """[n_spans, n_facts]: the length, then how each edge relates to the head's subtree."""
-    start, end, head = spans.start, spans.end, spans.head
-    left, right = head + columns[head, Col.LEFT], head + columns[head, Col.RIGHT]
-    facts = [start < left, start == left, start > left, end < right, end == right, end > right]
-    for neighbour in (np.maximum(start - 1, 0), np.minimum(end + 1, len(columns) - 1)):
-        parent = neighbour + columns[neighbour, Col.PARENT]
+def _span_features(first: Ints, last: Ints, head: Tensor, tree: Tensor) -> Tensor:
+    """[n_spans, n_features]: the length, then how each edge relates to the head's subtree."""
+    start, end = to_device(first, head.device), to_device(last, head.device)
+    depth, _, left, right = tree.index_select(1, head)
+    left, right = head + left, head + right
+    features = [start < left, start == left, start > left, end < right, end == right, end > right]
+    for neighbour in ((start - 1).clamp(min=0), (end + 1).clamp(max=tree.shape[1] - 1)):
+        parent = neighbour + tree[1].index_select(0, neighbour)
         cut_off = (parent >= start) & (parent <= end) & ((neighbour < start) | (neighbour > end))
-        facts += [cut_off & (parent == head), cut_off & (parent != head)]
-    tree = np.stack(facts, axis=1) & (columns[head, Col.DEPTH] > 0)[:, None]
-    return np.concatenate(
-        [length_bucket(start, end)[:, None] >= np.arange(N_LENGTHS), tree], axis=1
-    )
+        features += [cut_off & (parent == head), cut_off & (parent != head)]
+    lengths = to_device(length_bucket(first, last) >= np.arange(N_LENGTHS)[:, None], head.device)
+    return torch.cat([lengths, torch.stack(features) & (depth > 0)]).T

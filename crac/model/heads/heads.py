@@ -1,17 +1,32 @@
-"""All that a model has above its encoder."""
+"""All that a model has above its encoder, and the one way through it.
 
-from torch import nn
+Training and prediction both call `score_mentions`, choose mentions, and then call `embed_mentions`
+and `score_antecedents`. The names of the modules' attributes are the keys of stored weights, so
+they cannot change without a migration.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
 
 from crac.model.config import HeadsConfig, Vocabulary
+from crac.model.features.pairs import Pairs
+from crac.model.features.spans import Spans
+from crac.model.hardware import to_device, to_host
+from crac.model.heads.batch import Batch, pad_spans
 from crac.model.heads.extractor import Extractor
-from crac.model.heads.linker import Linker
+from crac.model.heads.linker import Linker, LinkScores
+from crac.model.heads.mention_scores import MentionScores, StartFilter
 from crac.model.heads.words import WordVectors
+from crac.model.link_losses.table import LINK_LOSSES
 
 
 class Heads(nn.Module):
     def __init__(self, config: HeadsConfig, vocabulary: Vocabulary, encoder_width: int) -> None:
         super().__init__()
-        self.config = config
+        self.config, self.link_loss = config, LINK_LOSSES[config.link_loss]
         self.words = WordVectors(
             encoder_width=encoder_width,
             n_treebanks=len(vocabulary.treebanks),
@@ -27,3 +42,50 @@ class Heads(nn.Module):
             syntax=config.syntax,
         )
         self.linker = Linker(config, word_width=self.words.width, encoder_width=encoder_width)
+
+    def score_mentions(self, batch: Batch, start_filter: StartFilter) -> MentionScores:
+        """Score every word as a start, and every span from the starts that pass the filter.
+
+        It synchronises twice: to choose the starts, and to return the spans' probabilities.
+        """
+        words = self.words(batch)  # [batch, n_words, word_width]
+        start_logits = self.extractor.score_starts(words)  # [batch, n_words]
+        p_start = to_host(start_logits.sigmoid())
+        example, word = np.nonzero(start_filter.choose(p_start, batch.mask))
+        first = example * words.shape[1]
+        spans = self.extractor.score_spans(
+            words.flatten(0, 1),
+            batch.columns.reshape(-1, batch.columns.shape[2]),
+            starts=first + word,
+            limits=first + batch.sentence_ends()[example, word],
+        )
+        head_offset = spans.head - to_device(spans.start, words.device)
+        offset, p_end = to_host(torch.stack([head_offset.float(), spans.logits.sigmoid()]))
+        return MentionScores(
+            batch=batch,
+            words=words,
+            start_logits=start_logits,
+            p_start=p_start,
+            starts=first + word,
+            spans=Spans(spans.start, spans.end, spans.start + offset.astype(np.int64)),
+            span_logits=spans.logits,
+            head_logits=spans.head_logits,
+            probabilities=p_start.ravel()[spans.start] * p_end,
+        )
+
+    def embed_mentions(self, scores: MentionScores, mentions: Sequence[Spans]) -> Tensor:
+        """[batch, n_mentions, _], padded: all that `score_antecedents` needs of the words.
+
+        A long document's words can thus be let go, while its mentions stay in a memory.
+        """
+        return self.linker.embed(scores.words, scores.batch.columns, pad_spans(mentions))
+
+    def score_antecedents(
+        self, vectors: Tensor, mentions: Sequence[np.ndarray], first_anaphor: int = 0
+    ) -> LinkScores:
+        """Score each mention from `first_anaphor` on against those before it.
+
+        `vectors` is [batch, n_mentions, _], from `embed_mentions`. `mentions` has each example's
+        rows from `describe_mentions`, whose number says where its padding begins.
+        """
+        return self.linker.score(vectors, Pairs(mentions, first_anaphor))

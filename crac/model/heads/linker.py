@@ -5,7 +5,7 @@
 
 The four blocks of each W are the paper's W_ss, W_se, W_es and W_ee. With syntax on, m also holds
 the head word and its governor. With pair features on, s gains a bias by distance and head match,
-and a small network rescores each mention's best antecedents from all the facts of the pair.
+and a small network rescores each mention's best antecedents from all the features of the pair.
 """
 
 from dataclasses import dataclass
@@ -17,21 +17,27 @@ from torch.nn.functional import normalize
 
 from crac.model.config import HeadsConfig
 from crac.model.features.columns import Col, Ints
-from crac.model.features.pairs import N_PAIR_FACTS, SENTENCE_EDGES, Category, Pairs
-from crac.model.heads.extractor import N_LENGTHS, Spans, length_bucket, projection, take
+from crac.model.features.pairs import SENTENCE_EDGES, Category, Pairs
+from crac.model.features.spans import N_LENGTHS, Spans, length_bucket
+from crac.model.hardware import take, to_device
+from crac.model.heads.extractor import projection
+from crac.model.heads.pair_features import N_PAIR_FEATURES, pair_features
+from crac.model.kernels import Linear
+from crac.model.link_losses.base import IMPOSSIBLE
 
-IMPOSSIBLE = -1e4
 _GOVERNOR_WIDTH = 64
 _LENGTH_WIDTH = 16
+# Each of these scales a few weights' inputs or values, which multiplies their learning rate.
+_BIAS_MULTIPLIER, _FEATURE_MULTIPLIER, _COSINE_MULTIPLIER = 8, 4, 8
 
 
 @dataclass(frozen=True)
-class Links:
+class LinkScores:
     """Logits of antecedents, against 0 for having none. Later mentions have IMPOSSIBLE."""
 
-    logits: Tensor  # [n_anaphors, n_mentions]
-    shortlist: Tensor  # [n_anaphors, n_shortlisted]: the mentions with the best logits
-    final: Tensor  # [n_anaphors, n_shortlisted]: what decoding uses
+    logits: Tensor  # [batch, n_anaphors, n_mentions]
+    shortlist: Tensor  # [batch, n_anaphors, n_shortlisted]: the mentions with the best logits
+    final: Tensor  # [batch, n_anaphors, n_shortlisted]: what decoding uses
 
 
 class Linker(nn.Module):
@@ -50,7 +56,7 @@ class Linker(nn.Module):
         if self.attention is not None:
             mention_width += width
         self._shape = (2, 1 + len(Category) * config.experts, config.link_rank)
-        self.factors = nn.Linear(mention_width, int(np.prod(self._shape)))
+        self.factors = Linear(mention_width, int(np.prod(self._shape)))
         self.rescorer = None
         if config.pair_features:
             self.rescorer = Rescorer(
@@ -59,37 +65,42 @@ class Linker(nn.Module):
         self.dropout = nn.Dropout(dropout)
         self._shortlist = config.shortlist
 
-    def represent(self, words: Tensor, columns: Ints, spans: Spans) -> Tensor:
-        """[n_mentions, _]: all that `score` needs of each mention, so the words can be let go."""
-        parts = [self.start(take(words, spans.start)), self.end(take(words, spans.end))]
+    def embed(self, words: Tensor, columns: Ints, spans: Spans) -> Tensor:
+        """[batch, n_mentions, _], from words of [batch, n_words, _] and padded spans."""
+        starts, ends, heads = (_at(words, at) for at in (spans.start, spans.end, spans.head))
+        parts = [self.start(starts), self.end(ends)]
         if self.head_word is not None:
-            parts.append(self.head_word(words, columns, spans))
+            parts.append(self.head_word(words, heads, columns, spans))
         if self.attention is not None:
             parts.append(self.attention(words, spans))
-        mentions = self.dropout(torch.cat(parts, dim=1))
+        mentions = self.dropout(torch.cat(parts, dim=2))
         if self.rescorer is None:
             return self.factors(mentions)
-        extra = self.rescorer.represent(mentions, take(words, spans.head))
-        return torch.cat([self.factors(mentions), extra], dim=1)
+        return torch.cat([self.factors(mentions), self.rescorer.embed(mentions, heads)], dim=2)
 
-    def score(self, vectors: Tensor, mentions: np.ndarray, n_anaphors: int) -> Links:
-        """Score the last `n_anaphors` of the mentions against all that come before each."""
-        pairs = Pairs(mentions, n_anaphors)
+    def score(self, vectors: Tensor, pairs: Pairs) -> LinkScores:
         device, n_factors = vectors.device, self.factors.out_features
-        factors = vectors[:, :n_factors].unflatten(1, self._shape).permute(1, 2, 0, 3)
-        queries = factors[0, :, len(vectors) - n_anaphors :] / self._shape[2] ** 0.5
-        by_scorer = queries @ factors[1].mT  # [n_scorers, n_anaphors, n_mentions]
-        logits = by_scorer[0]
-        if len(by_scorer) > 1:
-            expert = torch.as_tensor(pairs.category, device=device).long() + 1
-            logits = logits + by_scorer.gather(0, expert[None])[0]
+        factors, rest = vectors.split([n_factors, vectors.shape[2] - n_factors], dim=2)
+        # Each is [batch, n_scorers, n_mentions, rank].
+        queries, keys = factors.unflatten(2, self._shape).permute(2, 0, 3, 1, 4)
+        queries = queries[:, :, pairs.first_anaphor :] / self._shape[2] ** 0.5
+        by_scorer = queries @ keys.mT  # [batch, n_scorers, n_anaphors, n_mentions]
+        logits = by_scorer[:, 0]
+        if by_scorer.shape[1] > 1:
+            expert = to_device(pairs.category, device).long() + 1
+            logits = logits + by_scorer.gather(1, expert[:, None])[:, 0]
         if self.rescorer is not None:
             logits = logits + self.rescorer.bias(pairs)
-        logits = logits.masked_fill(~torch.as_tensor(pairs.is_earlier, device=device), IMPOSSIBLE)
-        final, shortlist = logits.topk(min(self._shortlist, len(vectors)), dim=1)
+        logits = logits.masked_fill(to_device(~pairs.is_earlier, device), IMPOSSIBLE)
+        final, shortlist = logits.topk(min(self._shortlist, vectors.shape[1]), dim=2)
         if self.rescorer is not None:
-            final = final + self.rescorer(vectors[:, n_factors:], pairs, shortlist)
-        return Links(logits, shortlist, final)
+            final = final + self.rescorer(rest, pairs, shortlist)
+        return LinkScores(logits, shortlist, final)
+
+
+def _at(words: Tensor, positions: Ints) -> Tensor:
+    """[batch, n, width]: each example's words at its own `positions`, [batch, n]."""
+    return take(words.flatten(0, 1), positions + words.shape[1] * np.arange(len(words))[:, None])
 
 
 class HeadWord(nn.Module):
@@ -101,12 +112,12 @@ class HeadWord(nn.Module):
         self.governor = projection(word_width, _GOVERNOR_WIDTH, dropout)
         self.length = nn.Embedding(N_LENGTHS, _LENGTH_WIDTH)
 
-    def forward(self, words: Tensor, columns: Ints, spans: Spans) -> Tensor:
-        offset = columns[spans.head, Col.PARENT]
-        governed = torch.as_tensor(offset != 0, device=words.device)[:, None]
-        governor = self.governor(take(words, spans.head + offset)) * governed
+    def forward(self, words: Tensor, heads: Tensor, columns: Ints, spans: Spans) -> Tensor:
+        offset = np.take_along_axis(columns[:, :, Col.PARENT], spans.head, axis=1)
+        governed = to_device(offset != 0, words.device)[..., None]
+        governor = self.governor(_at(words, spans.head + offset)) * governed
         length = take(self.length.weight, length_bucket(spans.start, spans.end))
-        return torch.cat([self.head(take(words, spans.head)), governor, length], dim=1)
+        return torch.cat([self.head(heads), governor, length], dim=2)
 
 
 class SpanAttention(nn.Module):
@@ -118,11 +129,11 @@ class SpanAttention(nn.Module):
         self.projection = projection(word_width, width, dropout)
 
     def forward(self, words: Tensor, spans: Spans) -> Tensor:
-        places = np.arange(len(words))
-        outside = (places < spans.start[:, None]) | (places > spans.end[:, None])
-        scores = self.scorer(words).T.expand(len(spans), -1)
-        scores = scores.masked_fill(torch.as_tensor(outside, device=words.device), IMPOSSIBLE)
-        return self.projection(scores.softmax(dim=1) @ words)
+        positions = np.arange(words.shape[1])
+        outside = (positions < spans.start[..., None]) | (positions > spans.end[..., None])
+        scores = self.scorer(words).mT.expand(outside.shape)  # [batch, n_mentions, n_words]
+        scores = scores.masked_fill(to_device(outside, words.device), IMPOSSIBLE)
+        return self.projection(scores.softmax(dim=2) @ words)
 
 
 class Rescorer(nn.Module):
@@ -131,30 +142,34 @@ class Rescorer(nn.Module):
     def __init__(self, mention_width: int, width: int, rank: int, encoder_width: int) -> None:
         super().__init__()
         self._sizes = [width, width, rank, encoder_width]
-        self.parts = nn.Linear(mention_width, 2 * width + rank)
-        self.facts = nn.Linear(N_PAIR_FACTS + 1 + rank, width)
+        self.parts = Linear(mention_width, 2 * width + rank)
+        self.facts = Linear(N_PAIR_FEATURES + 1 + rank, width)
         self.scorer = nn.Sequential(nn.GELU(), nn.LayerNorm(width), nn.Linear(width, 1))
         self.bias_steps = nn.Parameter(torch.zeros(len(Category), 2, len(SENTENCE_EDGES) + 1))
 
-    def represent(self, mentions: Tensor, heads: Tensor) -> Tensor:
-        meaning = normalize(heads[:, : self._sizes[-1]], dim=1)
-        return torch.cat([self.parts(mentions), meaning], dim=1)
+    def embed(self, mentions: Tensor, heads: Tensor) -> Tensor:
+        unit_heads = normalize(heads[..., : self._sizes[-1]], dim=2)
+        return torch.cat([self.parts(mentions), unit_heads], dim=2)
 
     def bias(self, pairs: Pairs) -> Tensor:
-        # So few numbers must move faster than the matrices do at the same learning rate.
-        table = 8 * self.bias_steps.cumsum(dim=2)
+        table = _BIAS_MULTIPLIER * self.bias_steps.cumsum(dim=2)
         cell = (pairs.category * 2 + pairs.same_head()) * table.shape[2] + pairs.sentence_bucket()
-        return take(table.flatten(), cell.ravel()).view(cell.shape)
+        return take(table.flatten(), cell)
 
     def forward(self, vectors: Tensor, pairs: Pairs, shortlist: Tensor) -> Tensor:
-        first = len(vectors) - len(shortlist)
-        as_anaphor, as_antecedent, likeness, meaning = vectors.split(self._sizes, dim=1)
+        anaphors = slice(pairs.first_anaphor, None)
+        as_anaphor, as_antecedent, similarity, unit_heads = vectors.split(self._sizes, dim=2)
+        first_rows = vectors.shape[1] * torch.arange(len(vectors), device=vectors.device)
+        rows = (shortlist + first_rows[:, None, None]).flatten()
 
-        def listed(tensor: Tensor) -> Tensor:  # [n_anaphors, n_shortlisted, _]
-            return tensor.index_select(0, shortlist.flatten()).unflatten(0, shortlist.shape)
+        def shortlisted(tensor: Tensor) -> Tensor:  # [batch, n_anaphors, n_shortlisted, _]
+            return tensor.flatten(0, 1).index_select(0, rows).unflatten(0, shortlist.shape)
 
-        facts = torch.as_tensor(pairs.facts(shortlist.cpu().numpy())).to(vectors)
-        cosine = (meaning[first:] @ meaning.T).gather(1, shortlist)[..., None]
-        pair = torch.cat([4 * facts, 8 * cosine, likeness[first:, None] * listed(likeness)], dim=2)
-        hidden = as_anaphor[first:, None] + listed(as_antecedent) + self.facts(pair)
-        return self.scorer(hidden).squeeze(2)
+        cosine = (unit_heads[:, anaphors] @ unit_heads.mT).gather(2, shortlist)
+        inputs = [
+            _FEATURE_MULTIPLIER * pair_features(pairs, shortlist).contiguous().to(vectors.dtype),
+            _COSINE_MULTIPLIER * cosine[..., None],
+            similarity[:, anaphors, None] * shortlisted(similarity),
+        ]
+        hidden = shortlisted(as_antecedent) + self.facts(torch.cat(inputs, dim=3))
+        return self.scorer(hidden.add_(as_anaphor[:, anaphors, None])).squeeze(3)

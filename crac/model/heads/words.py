@@ -7,14 +7,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_sequence
 
-from crac.model.features.columns import TAG_SIZES, Ints
+from crac.model.features.columns import TAG_SIZES
+from crac.model.hardware import take, to_device
+from crac.model.heads.batch import Batch
 
 _TAG_WIDTH = 64
 _CHARACTER_WIDTH = 50
 _LSTM_WIDTH = 300
-_SPELLING_WIDTH = 100
-_LONGEST_SPELLING = 32
-_SCALES_PACE = 8  # a treebank's row has a gradient only in its own examples, so it must move faster
+_CHAR_OUTPUT_WIDTH = 100
+_LONGEST_WORD = 32
+# A treebank's row has a gradient only in its own examples, so its learning rate is multiplied.
+_SCALES_MULTIPLIER = 8
 
 
 class CharBiLSTM(nn.Module):
@@ -25,18 +28,21 @@ class CharBiLSTM(nn.Module):
         self._numbers = {character: number for number, character in enumerate(characters, start=1)}
         self.embedding = nn.Embedding(len(characters) + 1, _CHARACTER_WIDTH)
         self.lstm = nn.LSTM(_CHARACTER_WIDTH, _LSTM_WIDTH // 2, bidirectional=True)
-        self.projection = nn.Linear(_LSTM_WIDTH, _SPELLING_WIDTH)
+        self.projection = nn.Linear(_LSTM_WIDTH, _CHAR_OUTPUT_WIDTH)
 
     def forward(self, forms: Sequence[str]) -> Tensor:
         distinct = {form: row for row, form in enumerate(dict.fromkeys(forms))}
-        spellings = [
-            torch.tensor([self._numbers.get(c, 0) for c in form[-_LONGEST_SPELLING:]] or [0])
+        characters = [
+            torch.tensor([self._numbers.get(c, 0) for c in form[-_LONGEST_WORD:]] or [0])
             for form in distinct
         ]
         device = self.embedding.weight.device
-        packed = pack_sequence(spellings, enforce_sorted=False).to(device=device)  # type: ignore[call-arg]
+        packed = pack_sequence(characters, enforce_sorted=False).to(
+            device=device, non_blocking=True
+        )  # type: ignore[call-overload]
         _, (last, _) = self.lstm(packed._replace(data=self.embedding(packed.data)))
-        return self.projection(torch.cat([last[0], last[1]], dim=1))[[distinct[f] for f in forms]]
+        vectors = self.projection(torch.cat([last[0], last[1]], dim=1))
+        return take(vectors, np.array([distinct[form] for form in forms]))
 
 
 class WordVectors(nn.Module):
@@ -65,26 +71,27 @@ class WordVectors(nn.Module):
         )
         self.spelling = None if characters is None else CharBiLSTM(characters)
         self.dropout = nn.Dropout(dropout)
-        self.width = encoder_width + _TAG_WIDTH + (0 if characters is None else _SPELLING_WIDTH)
+        self.width = encoder_width + _TAG_WIDTH + (0 if characters is None else _CHAR_OUTPUT_WIDTH)
 
     def standardise_to(self, sample: Tensor) -> None:
-        """A few of an encoder's dimensions are huge and nearly constant, and drown the rest."""
+        """Without this, a few huge and nearly constant dimensions of the encoder would dominate."""
         self.centre.copy_(sample.mean(dim=0))
         self.spread.copy_(sample.std(dim=0, correction=0).clamp_min(1e-3))
 
-    def forward(
-        self, encoded: Tensor, columns: Ints, forms: Sequence[str], treebank: int
-    ) -> Tensor:
-        """[n_words, width]; the encoder's dimensions come first."""
-        tags = torch.as_tensor(columns[:, : len(TAG_SIZES)], device=encoded.device)
-        embedded = self.tags(tags + tags.new_tensor(self._offsets))  # [n_words, n_tags, tag width]
+    def forward(self, batch: Batch) -> Tensor:
+        """[batch, n_words, width]; the encoder's dimensions come first."""
+        tags = batch.columns[:, :, : len(TAG_SIZES)]
         # An absent tag adds nothing, so a column that the file lacks is neutral.
-        tagged = (embedded * (tags > 0)[..., None]).sum(dim=1) + self.treebanks.weight[treebank]
-        encoded = self.dropout((encoded - self.centre) / self.spread)
+        is_present = to_device(tags > 0, batch.encoded.device)
+        embedded = take(self.tags.weight, tags + self._offsets)  # [batch, n_words, n_tags, _]
+        tagged = (embedded * is_present[..., None]).sum(dim=2)
+        tagged = tagged + take(self.treebanks.weight, batch.treebank_rows)[:, None]
+        encoded = self.dropout((batch.encoded - self.centre) / self.spread)
         if self.scales is not None:
-            gain, shift = (_SCALES_PACE * self.scales[treebank]).chunk(2)
+            scales = _SCALES_MULTIPLIER * take(self.scales, batch.treebank_rows)
+            gain, shift = scales[:, None].chunk(2, dim=2)
             encoded = torch.addcmul(shift, encoded, 1 + gain)
         parts = [encoded, tagged]
         if self.spelling is not None:
-            parts.append(self.spelling(forms))
-        return torch.cat(parts, dim=1)
+            parts.append(self.spelling(batch.forms).unflatten(0, batch.mask.shape))
+        return torch.cat(parts, dim=2)

@@ -1,6 +1,7 @@
 """A treebank ready for training: featurised once, and kept in the `datasets` cache."""
 
 import hashlib
+import inspect
 import logging
 import random
 from dataclasses import dataclass, replace
@@ -10,6 +11,10 @@ import datasets
 import numpy as np
 from filelock import FileLock
 
+import crac.corpus
+import crac.model.features
+import crac.source
+import crac.training.data.gold
 from crac.corpus.document import Document
 from crac.corpus.files.treebanks import TreebankFiles, read_all
 from crac.corpus.heads import has_placeholder_heads
@@ -23,8 +28,7 @@ from crac.training.recipe import DataSettings
 
 logger = logging.getLogger(__name__)
 
-_PACKAGE = Path(__file__).parents[1]
-_CODE_BEHIND_FEATURES = ("corpus/*.py", "model/columns.py", "model/features.py", "model/pieces.py")
+_CODE_BEHIND_FEATURES = (crac.corpus, crac.model.features, crac.source, crac.training.data.gold)
 _ARRAYS = ("columns", "pieces", "piece_counts", "mentions")
 
 
@@ -112,7 +116,15 @@ def _cache_key(files: TreebankFiles, splitter: Splitter) -> str:
     """Changes with the data, the tokenizer, and the code that reads and featurises."""
     digest = hashlib.sha256(f"{files.fingerprints['train']} {splitter.fingerprint}".encode())
     digest.update(" ".join(source.name for source in files.train).encode("utf-8", "replace"))
-    code = [path for pattern in _CODE_BEHIND_FEATURES for path in sorted(_PACKAGE.glob(pattern))]
-    for path in [*code, Path(__file__), Path(__file__).with_name("gold.py")]:
+    for path in code_behind_features():
         digest.update(path.read_bytes())
     return digest.hexdigest()[:32]
+
+
+def code_behind_features() -> list[Path]:
+    """This file, and those of the modules and packages that decide what the cache holds."""
+    paths = [Path(__file__)]
+    for module in _CODE_BEHIND_FEATURES:
+        path = Path(inspect.getfile(module))
+        paths += sorted(path.parent.rglob("*.py")) if path.name == "__init__.py" else [path]
+    return paths

@@ -4,116 +4,139 @@ A result never depends on what a cache holds, or a resumed run would differ from
 """
 
 import zlib
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from crac.model.encoder.transformer import BERT_FAMILY, pool_words
+from crac.model.encoder.cpu_layers import CpuTransformer, has_plain_bert_layers
+from crac.model.encoder.pooling import pool_words
+from crac.model.encoder.transformer import Encoder
 from crac.model.features.columns import Ints
 from crac.model.features.windows import Segment
-from crac.model.model import Model
+from crac.model.hardware import floating
+from crac.training.data.cache import TensorCache
 from crac.training.recipe import Recipe
-
-_BLOCK_BYTES = 1 << 26
-_ALIGNMENT = 64
-
-
-class TensorCache:
-    """Keeps what comes until it is full: epochs go round, so evicting would never give a hit.
-
-    Tensors lie in large blocks. Scattered among a step's temporaries, they fragment the heap.
-    """
-
-    def __init__(self, gigabytes: float) -> None:
-        self._room = int(gigabytes * 1e9)
-        self._free = torch.empty(0, dtype=torch.uint8)
-        self._tensors: dict[Hashable, Tensor] = {}
-
-    def get(self, key: Hashable) -> Tensor | None:
-        return self._tensors.get(key)
-
-    def offer(self, key: Hashable, tensor: Tensor) -> None:
-        size = tensor.nbytes
-        if len(self._free) < size <= self._room:
-            self._free = torch.empty(min(max(size, _BLOCK_BYTES), self._room), dtype=torch.uint8)
-            self._room -= len(self._free)
-        if size <= len(self._free):
-            place, self._free = self._free[:size], self._free[size + -size % _ALIGNMENT :]
-            # As a mere view, it would count for autograd as changed by every later offer.
-            place = place.view(tensor.dtype).view(tensor.shape).data
-            self._tensors[key] = place.copy_(tensor.detach())
 
 
 class Encodings:
-    """Make it once the stage has chosen which weights train."""
+    """The encoder as one stage uses it. Make it once the stage has chosen which weights train."""
 
-    def __init__(self, model: Model, lower: TensorCache, recipe: Recipe) -> None:
-        self._encoder = encoder = model.encoder
+    def __init__(
+        self,
+        encoder: Encoder,
+        dtype: torch.dtype,
+        recipe: Recipe,
+        lower_cache: TensorCache,
+        lora: Mapping[str, Tensor],
+    ) -> None:
+        self._encoder = encoder
         is_frozen = not any(parameter.requires_grad for parameter in encoder.parameters())
-        self._whole = TensorCache(recipe.cache_gb) if is_frozen else None
-        self._lower, self._n_lower = lower, model.count_shared_layers()
-        if self._n_lower == len(encoder.layers):  # nothing trains: meet the stages that did
-            self._n_lower = recipe.encoder_training.frozen_layers
-        self._stored_as = torch.float16 if encoder.is_int8 else encoder.dtype
-        self._weights = _describe_lower(model, self._n_lower)
-        self._skips_lower = (
-            encoder.device.type == "cpu"
-            and encoder.transformer.config.model_type in BERT_FAMILY
-            and 0 < self._n_lower < len(encoder.layers)
-        )
+        self._cache = TensorCache(recipe.cache_gb) if is_frozen else None
+        trains_embeddings = encoder.transformer.get_input_embeddings().weight.requires_grad
+        is_bert = has_plain_bert_layers(encoder.transformer.config.to_dict())
+        self._on_cpu: _CpuWindows | None = None
+        if encoder.device.type == "cpu" and is_bert and not trains_embeddings:
+            self._on_cpu = _CpuWindows(encoder, dtype, recipe, lower_cache, lora)
+        else:
+            encoder.set_precision(dtype)
+        self._stored_as = self._on_cpu.stored_as if self._on_cpu else encoder.dtype
 
     def __call__(self, segments: Sequence[Segment]) -> list[Tensor]:
-        if self._whole is None:
+        """For each segment, [n_words, width]."""
+        if self._cache is None:
             return self._encode(segments)
-        found = {segment: self._whole.get(segment) for segment in segments}
+        found = {segment: self._cache.get(segment) for segment in segments}
         missing = [segment for segment, words in found.items() if words is None]
         for segment, words in zip(missing, self._encode(missing), strict=True):
             found[segment] = words = words.to(self._stored_as)
-            self._whole.offer(segment, words)
-        device = self._encoder.device
-        return [w.to(device, torch.float32) for s in segments if (w := found[s]) is not None]
+            self._cache.offer(segment, words)
+        stored = (own for segment in segments if (own := found[segment]) is not None)
+        return [words.to(self._encoder.device, non_blocking=True).float() for words in stored]
 
     def _encode(self, segments: Sequence[Segment]) -> list[Tensor]:
         if self._encoder.device.type != "cpu":
             return self._encoder(segments)
         # Window by window: batches gain a CPU nothing, and their padding changes the last bits.
-        return [
-            pool_words([self._encode_window(window) for window in s.windows], s.piece_counts)
-            for s in segments
-        ]
-
-    def _encode_window(self, window: Ints) -> Tensor:
-        encoder = self._encoder
-        if not self._skips_lower:
-            return encoder.encode_windows([window])[0]
-        key = (self._weights, window.tobytes())
-        cached = self._lower.get(key)
-
-        def enter_upper_layers(layer: nn.Module, inputs: tuple) -> tuple:
-            hidden = cached
-            if hidden is None:
-                hidden = inputs[0].to(self._stored_as)
-                self._lower.offer(key, hidden)
-            return (hidden.float(), *inputs[1:])
-
-        stack, layers = encoder.transformer.encoder, encoder.layers
-        with layers[self._n_lower].register_forward_pre_hook(enter_upper_layers):
-            try:
-                if cached is not None:
-                    stack.layer = layers[self._n_lower :]
-                return encoder.encode_windows([window])[0]
-            finally:
-                stack.layer = layers
+        encode = self._on_cpu or (lambda window: self._encoder.encode_windows([window])[0])
+        return [pool_words(list(map(encode, s.windows)), s.piece_counts) for s in segments]
 
 
-def _describe_lower(model: Model, n_layers: int) -> Hashable:
-    """Equal for two models only if their lowest layers give the same vectors."""
-    encoder = model.encoder
+class _CpuWindows:
+    """Encodes a window with `CpuTransformer`, and caches what the frozen lower layers give.
+
+    Upper layers that train in full, with dropout, or under fused adapters are left to transformers.
+    """
+
+    def __init__(
+        self,
+        encoder: Encoder,
+        dtype: torch.dtype,
+        recipe: Recipe,
+        cache: TensorCache,
+        lora: Mapping[str, Tensor],
+    ) -> None:
+        self._encoder, self._cache = encoder, cache
+        self.stored_as = torch.float16 if dtype == torch.int8 else floating(dtype)
+        n_layers = len(encoder.layers)
+        trained = [any(p.requires_grad for p in layer.parameters()) for layer in encoder.layers]
+        first_trained = trained.index(True) if any(trained) else n_layers
+        # Stages that agree on this number, and on those layers' weights, share the cache.
+        self._n_lower = min(first_trained, _first_specialised_layer(encoder))
+        if self._n_lower == n_layers:
+            self._n_lower = min(recipe.encoder_training.frozen_layers, n_layers)
+        self._key = (_describe_lower(encoder, self._n_lower), dtype)
+        self._has_upper = not (
+            any(weight.requires_grad for weight in encoder.weights.values())
+            or (lora and recipe.encoder_training.dropout)
+            or encoder.bottlenecks.is_fusing
+        )
+        encoder.set_precision(torch.float32)  # to pack the weights from their full precision
+        self._transformer = CpuTransformer(
+            encoder.transformer.config.to_dict(),
+            {name: weight.detach() for name, weight in encoder.weights.items()},
+            dtype,
+            n_layers=n_layers if self._has_upper else self._n_lower,
+            first_trained=first_trained,
+            lora=lora,
+        )
+        if self._has_upper:
+            self._transformer.use_adapter(encoder.bottlenecks.active)
+        else:
+            encoder.set_precision(dtype)
+
+    def __call__(self, window: Ints) -> Tensor:
+        framed, transformer = self._encoder.splitter.frame(window), self._transformer
+        key, lengths = (self._key, window.tobytes()), [len(framed)]
+        hidden = self._cache.get(key)
+        if hidden is None:
+            hidden = transformer.run(transformer.embed([framed]), lengths, slice(self._n_lower))
+            if self._n_lower:
+                hidden = hidden.to(self.stored_as)
+                self._cache.offer(key, hidden)
+        if self._has_upper:
+            hidden = transformer.run(hidden.float(), lengths, slice(self._n_lower, None))
+        else:
+            hidden = self._encoder.run_layers(hidden.float(), self._n_lower)
+        return self._encoder.splitter.unframe(hidden)
+
+
+def _first_specialised_layer(encoder: Encoder) -> int:
+    """The lowest layer with an adapter or with a treebank's own delta, or the number of layers."""
+    own = [*encoder.bottlenecks.active, *(key for delta in encoder.deltas[1:] for key in delta)]
+    for number in range(len(encoder.layers)):
+        if any(f"{encoder.layers_name}.{number}." in key for key in own):
+            return number
+    return len(encoder.layers)
+
+
+def _describe_lower(encoder: Encoder, n_layers: int) -> Hashable:
+    """Equal for two encoders only if their lowest layers give the same vectors."""
     upper = tuple(f"{encoder.layers_name}.{i}." for i in range(n_layers, len(encoder.layers)))
     changes = tuple(
         (key, zlib.crc32(tensor.numpy().data))
-        for key, tensor in sorted(model.shared.encoder.items())
+        for delta in encoder.deltas
+        for key, tensor in sorted(delta.items())
         if not key.startswith(upper)
     )
-    return encoder.fingerprint, encoder.dtype, encoder.is_int8, n_layers, hash(changes)
+    return encoder.fingerprint, n_layers, hash(changes)

@@ -22,6 +22,9 @@ class Example:
     """Of the document, in its treebank's training set."""
     segments: Sequence[Segment]
 
+    def __str__(self) -> str:
+        return f"document {self.document.id} of {self.document.treebank}"
+
     @property
     def start(self) -> int:
         return self.segments[0].start

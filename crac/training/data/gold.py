@@ -8,7 +8,7 @@ from crac.corpus.document import Document
 from crac.corpus.heads import piece_with_head
 from crac.model.features.columns import Ints
 from crac.model.features.featurise import Features
-from crac.model.heads.extractor import Spans
+from crac.model.features.spans import Spans
 
 
 @dataclass(frozen=True, eq=False)

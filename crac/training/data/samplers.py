@@ -1,43 +1,23 @@
-"""The order of a stage's examples. It follows from seed and history, so it can be replayed."""
+"""The order of a stage's examples. It follows from the seed and the loss history alone."""
 
 import math
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import islice
-from typing import Protocol
 
 from crac.training.data.examples import Example, excerpt
+from crac.training.data.hardness import hardest_documents
 from crac.training.engine.history import LossHistory
+from crac.training.engine.job import Pass
 from crac.training.recipe import GeneratorStage, JointStage, TreebankStage
 
 _BATCHES_SORTED_TOGETHER = 50
 
 
-@dataclass(frozen=True)
-class Round:
-    """Examples to train on in order."""
-
-    examples: Sequence[Example]
-    extent: float
-    """Its length as planned, in examples: the hard documents' is not known beforehand."""
-    epoch: int | None = None
-    """The epoch that the losses are recorded under, if they are."""
-    announcement: str | None = None
-
-
-class Sampler(Protocol):
-    extent: float
-    treebank: str | None
-
-    def rounds(self, history: LossHistory) -> Iterator[Round]:
-        """A round is made only once the history holds the ones before it."""
-
-
 def draw(
     pools: Mapping[str, Sequence[Example]], weights: Mapping[str, float], rng: random.Random
 ) -> Iterator[Example]:
-    """Without end: a treebank by its weight, then an example of it, none twice before all once."""
+    """Forever draw a treebank by its weight, and then its next example in a shuffled epoch."""
     names = list(pools)
     queues: dict[str, list[Example]] = {name: [] for name in names}
     while names:
@@ -47,10 +27,10 @@ def draw(
         yield queues[name].pop()
 
 
-def in_like_batches(
+def batch_by_length(
     examples: Sequence[Example], size: Callable[[Example], int], batch: int, rng: random.Random
 ) -> list[Example]:
-    """With a batch's examples of like size, little is padding and no process waits long."""
+    """Order the examples so that those of a batch are of similar size, which saves padding."""
     ordered = []
     for first in range(0, len(examples), pool := batch * _BATCHES_SORTED_TOGETHER):
         alike = sorted(examples[first : first + pool], key=size)
@@ -62,25 +42,23 @@ def in_like_batches(
 
 
 class JointSampler:
-    treebank: str | None = None
-
     def __init__(
         self, pools: Mapping[str, Sequence[Example]], stage: JointStage, seed: str
     ) -> None:
         self._pools, self._stage, self._seed = pools, stage, seed
-        self.extent: float = stage.steps * stage.batch
+        self.planned_length: float = stage.steps * stage.batch
         self.weights = {
             name: sum(example.end - example.start for example in pool) ** stage.sampling_exponent
             for name, pool in pools.items()
         }
 
-    def rounds(self, history: LossHistory) -> Iterator[Round]:
+    def passes(self, history: LossHistory) -> Iterator[Pass[Example]]:
         rng, stage = random.Random(self._seed), self._stage
-        drawn = list(islice(draw(self._pools, self.weights, rng), int(self.extent)))
-        examples = [excerpt(its, rng) if rng.random() < stage.excerpts else its for its in drawn]
+        drawn = list(islice(draw(self._pools, self.weights, rng), int(self.planned_length)))
+        examples = [excerpt(e, rng) if rng.random() < stage.excerpts else e for e in drawn]
         if stage.batch > 1:
-            examples = in_like_batches(examples, lambda its: its.n_pieces, stage.batch, rng)
-        yield Round(examples, self.extent)
+            examples = batch_by_length(examples, lambda e: e.n_pieces, stage.batch, rng)
+        yield Pass(examples, self.planned_length)
 
 
 class EpochSampler:
@@ -94,44 +72,49 @@ class EpochSampler:
         stage: TreebankStage,
         seed: str,
     ) -> None:
-        self.treebank: str | None = own[0].document.treebank
+        self._treebank = own[0].document.treebank
         self._own, self._group, self._weights = own, group, weights
         self._stage, self._seed = stage, seed
         total = min(stage.epochs * len(own), stage.max_examples or math.inf)
         self._sizes = [int(min(len(own), total - done)) for done in range(0, int(total), len(own))]
-        self.extent = sum(n + self._n_borrowed(n) + n * stage.hard_share for n in self._sizes)
+        self.planned_length = sum(
+            n + self._n_borrowed(n) + n * stage.hard_share for n in self._sizes
+        )
 
     def _n_borrowed(self, size: int) -> int:
         return math.ceil(size * self._stage.group_examples) if self._group else 0
 
-    def rounds(self, history: LossHistory) -> Iterator[Round]:
+    def passes(self, history: LossHistory) -> Iterator[Pass[Example]]:
         rng, stage = random.Random(self._seed), self._stage
         borrowed = draw(self._group, self._weights, rng)
         for epoch, size in enumerate(self._sizes, start=1):
             examples = rng.sample(self._own, size) + list(islice(borrowed, self._n_borrowed(size)))
             rng.shuffle(examples)
-            yield Round(examples, len(examples), epoch)
+            numbers = [
+                e.number if e.document.treebank == self._treebank else None for e in examples
+            ]
+            yield Pass(examples, len(examples), epoch=epoch, documents=numbers)
             if stage.hard_share:
-                hardest = history.hardest(epoch, stage.hard_share, stage.hard_ranking)
+                hardest = hardest_documents(
+                    history.of_epoch(epoch), stage.hard_share, stage.hard_ranking
+                )
                 picked = set(hardest)
                 again = [example for example in self._own if example.number in picked]
                 ids = {example.number: example.document.id for example in again}
                 names = ", ".join(ids[number] for number in hardest)
                 note = f"hardest by {stage.hard_ranking} in epoch {epoch}: {names}"
-                yield Round(rng.sample(again, len(again)), size * stage.hard_share, None, note)
+                yield Pass(rng.sample(again, len(again)), size * stage.hard_share, log_message=note)
 
 
 class BucketSampler:
     """Epochs in which a batch's examples are of like size."""
 
-    treebank: str | None = None
-
     def __init__(self, sizes: Mapping[Example, int], stage: GeneratorStage, seed: str) -> None:
         self._sizes, self._batch, self._seed = sizes, stage.batch, seed
-        self.extent: float = min(stage.epochs * len(sizes), stage.max_examples or math.inf)
+        self.planned_length: float = min(stage.epochs * len(sizes), stage.max_examples or math.inf)
 
-    def rounds(self, history: LossHistory) -> Iterator[Round]:
+    def passes(self, history: LossHistory) -> Iterator[Pass[Example]]:
         rng, examples, batch = random.Random(self._seed), list(self._sizes), self._batch
-        for done in range(0, int(self.extent), len(examples) or 1):
-            drawn = rng.sample(examples, int(min(len(examples), self.extent - done)))
-            yield Round(in_like_batches(drawn, self._sizes.__getitem__, batch, rng), len(drawn))
+        for done in range(0, int(self.planned_length), len(examples) or 1):
+            drawn = rng.sample(examples, int(min(len(examples), self.planned_length - done)))
+            yield Pass(batch_by_length(drawn, self._sizes.__getitem__, batch, rng), len(drawn))

@@ -10,14 +10,14 @@ from torch import Tensor, nn
 
 from crac.errors import InputError
 from crac.files import atomic_path
-from crac.model.storage import read_tensors, write_tensors
+from crac.model.tensor_files import read_tensors, write_tensors
 from crac.training.engine.history import LossHistory
 
 FORMAT = 1
 
 
 @dataclass
-class State:
+class TrainerState:
     parameters: dict[str, nn.Parameter]
     optimizer: torch.optim.Optimizer
     scaler: Any = None
@@ -35,7 +35,7 @@ class State:
         values = {
             "format": FORMAT,
             "step": self.step,
-            "ledger": self.history.rows(),
+            "ledger": self.history.rows(),  # the key of format 1
             "scores": self.scores,
             "scaler": self.scaler and self.scaler.state_dict(),
         }

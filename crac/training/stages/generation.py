@@ -16,14 +16,14 @@ from crac.model.config import GeneratorConfig
 from crac.model.features.windows import Segment
 from crac.model.generator.generator import Generator, Prompt
 from crac.model.generator.prompts import OUTCOMES, Span, count_outcomes
+from crac.model.hardware import to_device
 from crac.model.storage import GENERATOR, StoredGenerator
 from crac.training.context import RunContext
 from crac.training.data.corpus import Corpus
 from crac.training.data.examples import Example, seed_of
 from crac.training.data.gold import TrainingDocument
 from crac.training.data.samplers import BucketSampler
-from crac.training.engine.history import ExampleStats
-from crac.training.engine.trainer import Job, Trainer
+from crac.training.engine.job import Job
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ def train_generator(context: RunContext, base: Path, names: Sequence[str]) -> St
     generator.place(context.distributed.device, context.distributed.dtype)
     splitter = context.load_model(base).encoder.splitter
     corpora = [context.read_corpus(name, splitter) for name in names]
-    lessons = {
+    inputs_and_targets = {
         example: (prompt, generator.target(prompt, spans))
         for corpus in corpora
         for number, document in enumerate(corpus.train)
@@ -59,24 +59,29 @@ def train_generator(context: RunContext, base: Path, names: Sequence[str]) -> St
         if spans or stage.empty_sentences
     }
 
-    def loss(examples: Mapping[int, Example]) -> tuple[Tensor, list[ExampleStats]]:
-        prompts, targets = zip(*(lessons[example] for example in examples.values()), strict=True)
+    def loss(examples: Mapping[int, Example]) -> tuple[Tensor, Tensor]:
+        prompts, targets = zip(
+            *(inputs_and_targets[example] for example in examples.values()), strict=True
+        )
         losses = generator.losses(prompts, targets)
-        outcomes = [
-            ExampleStats(value, len(prompt.words), 0.0, 0)
-            for value, prompt in zip(losses.tolist(), prompts, strict=True)
-        ]
-        return losses.sum() / _TOKENS_PER_UNIT_LOSS, outcomes
+        others = np.array([[len(prompt.words), 0, 0] for prompt in prompts], dtype=np.float32)
+        stats = torch.cat([losses[:, None], to_device(others, losses.device)], dim=1)
+        return losses.sum() / _TOKENS_PER_UNIT_LOSS, stats
 
     def score() -> float:
         dev = [corpus.first_of_dev(recipe.data.dev_words) for corpus in corpora if corpus.dev]
-        return float(np.mean([judge(generator, c, propose_dev(generator, c))["f1"] for c in dev]))
+        return float(
+            np.mean([score_proposals(generator, c, propose_dev(generator, c))["f1"] for c in dev])
+        )
 
     for parameter in generator.tuned.values():
         parameter.requires_grad_(True)
     lora = dict(generator.tuned)
     prompt_embeddings = {"prompt": lora.pop("prompt")}
-    sizes = {example: len(p.tokens) + 2 * len(target) for example, (p, target) in lessons.items()}
+    sizes = {
+        example: len(p.tokens) + 2 * len(target)
+        for example, (p, target) in inputs_and_targets.items()
+    }
     job = Job(
         name=GENERATOR,
         model=generator,
@@ -84,11 +89,11 @@ def train_generator(context: RunContext, base: Path, names: Sequence[str]) -> St
         groups=[(prompt_embeddings, stage.prompt_rate), (lora, stage.lora_rate)],
         with_dropout=[],
         loss=loss,
-        schedule=BucketSampler(sizes, stage, f"{recipe.seed}/{GENERATOR}"),
+        sampler=BucketSampler(sizes, stage, f"{recipe.seed}/{GENERATOR}"),
         evaluate=score if any(corpus.dev for corpus in corpora) else None,
         metric="mention",
     )
-    Trainer(job, recipe, context.distributed, context.folder).run()
+    context.train(job)
     return generator.stored()
 
 
@@ -109,7 +114,7 @@ def propose_dev(generator: Generator, corpus: Corpus) -> dict[Segment, Proposal]
     return propose(generator, [(f, segment) for _, f in corpus.dev for segment in f.segments])
 
 
-def judge(
+def score_proposals(
     generator: Generator, corpus: Corpus, proposals: Mapping[Segment, Proposal]
 ) -> dict[str, Any]:
     """As in the paper's Table 2: exact spans against all continuous mentions, singletons too."""
@@ -124,8 +129,10 @@ def judge(
             n_right += len(gold.intersection(proposal.spans))
             for prompt, items in proposal.outputs:
                 at = prompt.start
-                its = [(a - at, b - at) for a, b in gold if at <= a and b < prompt.end]
-                outcomes.update(count_outcomes(items, prompt.words, its, generator.config.output))
+                inside = [(a - at, b - at) for a, b in gold if at <= a and b < prompt.end]
+                outcomes.update(
+                    count_outcomes(items, prompt.words, inside, generator.config.output)
+                )
     return {
         "recall": 100 * n_right / max(n_gold, 1),
         "precision": 100 * n_right / max(n_found, 1),

@@ -10,15 +10,14 @@ from statistics import mean
 import torch
 
 from crac.model.delta import combine
-from crac.model.encoder.transformer import Encoder
 from crac.model.heads.heads import Heads
 from crac.model.storage import ModelDescription, Shared
 from crac.training.context import RunContext
 from crac.training.data.examples import cut_examples, seed_of
 from crac.training.data.samplers import JointSampler
 from crac.training.data.vocabulary import learn_vocabulary
-from crac.training.engine.trainer import Job, Trainer
-from crac.training.evaluation import conll, evaluate
+from crac.training.engine.job import Job
+from crac.training.evaluation import early_stopping_score
 from crac.training.objective import batch_loss
 from crac.training.unfreezing import EncoderTuning
 
@@ -32,15 +31,14 @@ def new_model(context: RunContext, names: Sequence[str]) -> Shared:
     if Path(config.encoder.name).is_dir():  # so that the model opens from any working directory
         place = config.encoder.model_copy(update={"name": str(Path(config.encoder.name).resolve())})
         config = config.model_copy(update={"encoder": place})
-    encoder = Encoder(config.encoder).to(context.distributed.device)
-    encoder.set_precision(context.distributed.dtype)
+    encoder = context.encoder(config.encoder)
     corpora = [context.read_corpus(name, encoder.splitter) for name in names]
     vocabulary = learn_vocabulary(corpora)
     torch.manual_seed(seed_of(context.recipe.seed, "heads"))
     heads = Heads(config.heads, vocabulary, encoder.width)
     segments = [s for corpus in corpora for d in corpus.train for s in d.features.segments]
     sample = random.Random(0).sample(segments, min(len(segments), _SEGMENTS_TO_STANDARDISE))
-    heads.words.standardise_to(torch.cat(encoder(sample)).cpu())
+    heads.words.standardise_to(torch.cat(context.encodings(encoder)(sample)).cpu())
     description = ModelDescription(
         config=config, vocabulary=vocabulary, encoder_fingerprint=encoder.fingerprint, joint=False
     )
@@ -66,37 +64,28 @@ def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared
     recipe, stage = context.recipe, context.recipe.joint
     model = context.load_model(base)
     corpora = [context.corpus(name, model) for name in names]
-    torch.manual_seed(seed_of(recipe.seed, "joint"))
-    tuning = EncoderTuning(model.encoder, stage.encoder, recipe.encoder_training)
-    model.heads.requires_grad_(True)
-    encodings = context.encodings(model)
     with_dev = [corpus for corpus in corpora if corpus.dev]
-
-    def mean_score() -> float:
-        thresholds, words = model.config.thresholds, recipe.data.dev_words
-        return mean(
-            conll(
-                evaluate(model, encodings, corpus, thresholds, context.distributed, max_words=words)
-            )
-            for corpus in with_dev
-        )
-
     pools = {corpus.name: cut_examples(corpus.train, stage.windows) for corpus in corpora}
-    job = Job(
-        name="joint",
-        model=model,
-        stage=stage,
-        groups=[
-            (dict(model.heads.named_parameters()), stage.head_rate),
-            (tuning.parameters, stage.encoder_rate),
-        ],
-        with_dropout=[model.heads, *tuning.with_dropout],
-        loss=partial(batch_loss, model, encodings, recipe, "joint"),
-        schedule=JointSampler(pools, stage, f"{recipe.seed}/joint"),
-        evaluate=mean_score if with_dev else None,
-        for_muon=tuning.for_muon,
-    )
-    Trainer(job, recipe, context.distributed, context.folder).run()
-    encoder = combine(model.shared.encoder, tuning.difference(stage.encoder_share))
+    torch.manual_seed(seed_of(recipe.seed, "joint"))
+    with EncoderTuning(model.encoder, stage.encoder, recipe.encoder_training) as tuning:
+        model.heads.requires_grad_(True)
+        encodings = context.encodings(model.encoder, lora=tuning.lora)
+        score = partial(early_stopping_score, context, model, encodings, model.config.thresholds)
+        job = Job(
+            name="joint",
+            model=model,
+            stage=stage,
+            groups=[
+                (dict(model.heads.named_parameters()), stage.head_rate),
+                (tuning.parameters, stage.encoder_rate),
+            ],
+            for_muon=tuning.for_muon,
+            with_dropout=[model.heads, *tuning.with_dropout],
+            loss=partial(batch_loss, model, encodings, recipe, "joint"),
+            sampler=JointSampler(pools, stage, f"{recipe.seed}/joint"),
+            evaluate=(lambda: mean(map(score, with_dev))) if with_dev else None,
+        )
+        context.train(job)
+        encoder = combine(model.shared.encoder, tuning.delta(stage.encoder_share))
     description = model.shared.description.model_copy(update={"joint": True})
     return Shared(description, encoder, model.heads.state_dict())

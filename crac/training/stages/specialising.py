@@ -19,8 +19,8 @@ from crac.training.data.corpus import Corpus
 from crac.training.data.examples import cut_examples, seed_of
 from crac.training.data.samplers import EpochSampler
 from crac.training.engine.history import LossHistory
-from crac.training.engine.trainer import Job, Trainer
-from crac.training.evaluation import conll, evaluate
+from crac.training.engine.job import Job
+from crac.training.evaluation import early_stopping_score
 from crac.training.objective import batch_loss
 from crac.training.recipe import TreebankStage
 from crac.training.unfreezing import EncoderTuning
@@ -45,49 +45,44 @@ def train_treebank(
     model.specialise(name, start)
     torch.manual_seed(seed_of(recipe.seed, job_name))
     _reset_heads(model, stage)
-    tuning = EncoderTuning(model.encoder, stage.encoder, recipe.encoder_training)
-    adapter = model.bottlenecks.trainable(name) if stage.adapter == "train" else {}
-    for parameter in (*adapter.values(), *model.heads.parameters()):
-        parameter.requires_grad_(True)
-    encodings = context.encodings(model)
-
     corpus = context.corpus(name, model)
     pools = {
         member: cut_examples(context.corpus(member, model).train, stage.windows)
         for member in (group if stage.group_examples else ())
     }
     own = cut_examples(corpus.train, stage.windows)
-
-    def score() -> float:
-        thresholds, words = start.thresholds or model.config.thresholds, recipe.data.dev_words
-        return conll(
-            evaluate(model, encodings, corpus, thresholds, context.distributed, max_words=words)
+    with EncoderTuning(model.encoder, stage.encoder, recipe.encoder_training) as tuning:
+        adapter = model.bottlenecks.trainable(name) if stage.adapter == "train" else {}
+        for parameter in (*adapter.values(), *model.heads.parameters()):
+            parameter.requires_grad_(True)
+        encodings = context.encodings(model.encoder, lora=tuning.lora)
+        thresholds = start.thresholds or model.config.thresholds
+        score = partial(early_stopping_score, context, model, encodings, thresholds, corpus)
+        job = Job(
+            name=job_name,
+            model=model,
+            stage=stage,
+            groups=[
+                (dict(model.heads.named_parameters()), stage.head_rate),
+                (adapter, stage.adapter_rate),
+                (tuning.parameters, stage.encoder_rate),
+            ],
+            for_muon=tuning.for_muon,
+            with_dropout=[model.heads, *tuning.with_dropout],
+            loss=partial(batch_loss, model, encodings, recipe, job_name),
+            sampler=EpochSampler(own, pools, group, stage, f"{recipe.seed}/{job_name}"),
+            evaluate=score if corpus.dev else None,
+            keeps_start=True,
         )
-
-    job = Job(
-        name=job_name,
-        model=model,
-        stage=stage,
-        groups=[
-            (dict(model.heads.named_parameters()), stage.head_rate),
-            (adapter, stage.adapter_rate),
-            (tuning.parameters, stage.encoder_rate),
-        ],
-        with_dropout=[model.heads, *tuning.with_dropout],
-        loss=partial(batch_loss, model, encodings, recipe, job_name),
-        schedule=EpochSampler(own, pools, group, stage, f"{recipe.seed}/{job_name}"),
-        evaluate=score if corpus.dev else None,
-        keeps_start=True,
-        for_muon=tuning.for_muon,
-    )
-    history = Trainer(job, recipe, context.distributed, context.folder).run()
+        history = context.train(job)
+        encoder = combine(start.encoder, tuning.delta())
     if context.distributed.is_main_process:
         _write_losses(context.folder / "losses" / f"{stage_name}-{name}.jsonl", history, corpus)
     return replace(
         start,
         adapter=model.bottlenecks.state(name) if adapter else start.adapter,
         heads=compact_delta(model.heads.state_dict(), model.shared.heads, stage.stored_rank),
-        encoder=combine(start.encoder, tuning.difference()),
+        encoder=encoder,
     )
 
 

@@ -1,0 +1,157 @@
+"""Linear layers in the form in which a CPU multiplies them fastest.
+
+This is the only module that calls torch's private functions. Wherever a version or a build of
+torch lacks one of them, the plain `torch.nn.functional.linear` runs in its place.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import linear
+
+LinearMap = Callable[[Tensor], Tensor]
+
+_USUAL_ROWS = 512
+_WEIGHT_STEPS = 63  # 7 bits: with more, AVX2's 16-bit sums of two products can overflow
+_ZERO_POINT = 128
+_TINY = 1e-12
+_FEWEST_PRODUCTS = 1 << 23  # below this, preparing oneDNN's kernel takes longer than it saves
+
+
+def cpu_has_bf16() -> bool:
+    return getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+
+
+def cpu_has_avx2() -> bool:
+    return torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+
+
+def _has_onednn(dtype: torch.dtype) -> bool:
+    """Whether oneDNN can multiply in `dtype` here.
+
+    torch itself multiplies fp32 with MKL, which takes twice as long on AMD's processors.
+    """
+    if dtype == torch.int8:
+        needed = ("qlinear_prepack", "qlinear_pointwise")
+        return cpu_has_avx2() and all(hasattr(torch.ops.onednn, name) for name in needed)
+    needed = ("_reorder_linear_weight", "_linear_pointwise")
+    is_native = cpu_has_bf16() if dtype == torch.bfloat16 else dtype == torch.float32
+    return is_native and cpu_has_avx2() and all(hasattr(torch.ops.mkldnn, n) for n in needed)
+
+
+def frozen_linear(
+    weight: Tensor,
+    bias: Tensor,
+    dtype: torch.dtype,
+    *,
+    outliers: Tensor | None = None,
+    differentiable: bool = False,
+) -> LinearMap:
+    """A map from [n_rows, n_in] to [n_rows, n_out] that takes and gives `dtype`; int8 takes fp32.
+
+    `outliers` are the dimensions of the hidden states that stay in fp32 under int8. The hidden
+    states are on the weight's narrower side. If `differentiable`, gradients pass back through the
+    map in the same precision, which takes a second copy of the weight.
+    """
+    width = min(weight.shape)
+    forward = _packed(weight, bias, dtype, outliers if weight.shape[1] == width else None)
+    if not differentiable:
+        return forward
+    no_bias = bias.new_zeros(weight.shape[1])
+    backward = _packed(
+        weight.T.contiguous(), no_bias, dtype, outliers if len(weight) == width else None
+    )
+    return lambda rows: _FrozenProduct.apply(rows, forward, backward)
+
+
+def _packed(weight: Tensor, bias: Tensor, dtype: torch.dtype, outliers: Tensor | None) -> LinearMap:
+    """The weight is laid out once, here. `linear` would lay it out again in every call."""
+    if dtype == torch.int8:
+        if _has_onednn(dtype):
+            return _int8_linear(weight, bias, outliers)
+        dtype = torch.float32
+    weight, bias = weight.to(dtype), bias.to(dtype)
+    if not _has_onednn(dtype):
+        return partial(linear, weight=weight, bias=bias)
+    packed = torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS)
+    return lambda rows: _onednn_linear(rows, packed, bias)
+
+
+def _onednn_linear(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    return torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "none", [], "")
+
+
+def _int8_linear(weight: Tensor, bias: Tensor, outliers: Tensor | None = None) -> LinearMap:
+    """Quantises each row of the input on a scale of its own.
+
+    The input columns `outliers` stay in fp32, since their size would leave the others few steps.
+    """
+    if outliers is not None:
+        exact = weight[:, outliers].T.contiguous()
+        rest = _int8_linear(weight.index_fill(1, outliers, 0), bias)
+        return lambda rows: rest(rows.index_fill(1, outliers, 0)).addmm_(rows[:, outliers], exact)
+    scales = _step_size(weight, _WEIGHT_STEPS)
+    steps = (weight / scales).round_().to(torch.int8)
+    packed = torch.ops.onednn.qlinear_prepack(steps, [_USUAL_ROWS, weight.shape[1]])
+    operand = (packed, scales.flatten(), torch.zeros(len(weight), dtype=torch.long), None)
+    plain_output: tuple[object, ...] = (1.0, 0, torch.float32, "none", [], "")
+    rounding = torch.tensor(_ZERO_POINT + 0.5)
+
+    def apply(rows: Tensor) -> Tensor:
+        step = _step_size(rows, _ZERO_POINT - 1)
+        whole = torch.addcmul(rounding, rows, step.reciprocal()).to(torch.uint8)
+        product = torch.ops.onednn.qlinear_pointwise(
+            whole, 1.0, _ZERO_POINT, *operand, *plain_output
+        )
+        return torch.addcmul(bias, product, step, out=product)
+
+    return apply
+
+
+def _step_size(rows: Tensor, n_steps: int) -> Tensor:
+    largest = torch.maximum(rows.amax(dim=1, keepdim=True), -rows.amin(dim=1, keepdim=True))
+    return largest.clamp_(min=_TINY) / n_steps
+
+
+class _FrozenProduct(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, rows: Tensor, forward: LinearMap, backward: LinearMap) -> Tensor:
+        context.transposed = backward
+        return forward(rows)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        return context.transposed(gradient.contiguous()), None, None
+
+
+def fast_linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`linear`, for weights that train. On a CPU, oneDNN gets the large products in fp32."""
+    is_large = input.numel() * len(weight) >= _FEWEST_PRODUCTS
+    if is_large and input.is_cpu and input.dtype == torch.float32 and _has_onednn(input.dtype):
+        return _Product.apply(input.flatten(0, -2), weight, bias).unflatten(0, input.shape[:-1])
+    return linear(input, weight, bias)
+
+
+class Linear(nn.Linear):
+    def forward(self, input: Tensor) -> Tensor:
+        return fast_linear(input, self.weight, self.bias)
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        context.save_for_backward(rows, weight)
+        return _onednn_linear(rows, weight, bias)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        rows, weight = context.saved_tensors
+        of_rows, of_weight, of_bias = context.needs_input_grad
+        return (
+            _onednn_linear(gradient, weight.T) if of_rows else None,
+            _onednn_linear(gradient.T, rows.T) if of_weight else None,
+            gradient.sum(dim=0) if of_bias else None,
+        )
