@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from crac.corpus.document import ROOT, Document, Sentence, Word
 from crac.corpus.formats.conllu_blocks import Block
+from crac.corpus.formats.conllu_nodes import node_ids
 from crac.corpus.formats.conllu_write import annotate
 
 
@@ -40,7 +41,7 @@ def _legal(text: str) -> str:
 
 def _block(document: Document, sentence: Sentence, sent_id: str, enhanced: bool) -> Block:
     words = {n: document.words[n] for n in range(sentence.start, sentence.end)}
-    ids = _ids(words)
+    ids = node_ids(document, sentence)
     surface = [number for number, word in words.items() if not word.is_empty]
     tree = _tree({number: words[number] for number in surface})
     rows, text = [], ""
@@ -66,15 +67,6 @@ def _block(document: Document, sentence: Sentence, sent_id: str, enhanced: bool)
     if sentence.speaker:
         comments.insert(1, f"# speaker = {_legal(sentence.speaker)}")
     return Block(0, comments, rows)
-
-
-def _ids(words: dict[int, Word]) -> dict[int, str]:
-    ids = {ROOT: "0"}
-    n_words = n_empty = 0
-    for number, word in words.items():
-        n_words, n_empty = (n_words, n_empty + 1) if word.is_empty else (n_words + 1, 0)
-        ids[number] = f"{n_words}.{n_empty}" if word.is_empty else str(n_words)
-    return ids
 
 
 def _tree(words: dict[int, Word]) -> dict[int, tuple[int, str]]:

@@ -1,4 +1,4 @@
-"""Putting entities into a CoNLL-U file, and changing nothing else in it."""
+"""Putting entities into a CoNLL-U file, and changing nothing else in it but empty nodes."""
 
 import logging
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from crac.corpus.document import Document
 from crac.corpus.formats.brackets import DECLARATION, write_brackets
 from crac.corpus.formats.conllu_blocks import FORM, ID, MISC, Block, comment_key, read_blocks
+from crac.corpus.formats.conllu_nodes import replace_empty_nodes
 from crac.corpus.wellformed import legal_entities
 from crac.errors import InputError
 from crac.source import Source
@@ -16,16 +17,22 @@ _COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=")
 
 
 def write_conllu(source: Source, documents: Iterable[Document]) -> str:
-    """The text of `source`, with the entities of the documents read from it in place of its own."""
+    """The text of `source`, with the documents' entities and empty nodes in place of its own.
+
+    The documents must have its sentences and overt words.
+    """
     layout, documents = list(read_blocks(source)), list(documents)
     if len(layout) != len(documents):
         raise InputError(source, None, f"has {len(layout)} documents, not {len(documents)}")
     for blocks, document in zip(layout, documents, strict=True):
-        forms = [row[FORM] for block in blocks for row in block.nodes()]
-        if forms != [word.form for word in document.words]:
+        expected = [[row[FORM] for row in block.rows if row[ID].isdecimal()] for block in blocks]
+        sentences = (document.words[s.start : s.end] for s in document.sentences)
+        if expected != [[w.form for w in words if not w.is_empty] for words in sentences]:
             cause = f"does not have the words of document {document.id}"
             raise InputError(source, blocks[0].line, cause)
-    return annotate(zip(layout, documents, strict=True))
+    pairs = list(zip(layout, documents, strict=True))
+    replace_empty_nodes(pairs)
+    return annotate(pairs)
 
 
 def annotate(documents: Iterable[tuple[list[Block], Document]]) -> str:
