@@ -16,6 +16,7 @@ data:
   held_out: 0.1             # share of documents that become the dev set where there is none
   dev_words: 2500           # per treebank, for early stopping
   calibration_words: null   # per treebank, for thresholds and scores.json; null is all of dev
+  zeros_on_verbs: [sl_senticoref]  # treebanks that mark a dropped subject as a mention on its verb
 
 model:                      # with --from, this whole section is that model's
   encoder:
@@ -37,6 +38,7 @@ model:                      # with --from, this whole section is that model's
     treebank_embedding: true
     treebank_scales: false  # each treebank also scales and shifts the encoder's dimensions
     characters: false       # a character BiLSTM
+    zeros: true             # a zero head, if a treebank of the data has zeros
   thresholds:               # until `calibrate` fits a treebank's own
     mention: 0.35           # a probability
     link: 0.0               # a logit that a link must beat
@@ -60,10 +62,16 @@ objective:
   syntax_dropout: 0.25      # chance that an example loses all its syntax
   column_dropout: 0.08      # chance that it loses each part: UPOS, relations, morphology, ...
   treebank_dropout: 0.1     # chance that it gets the neutral treebank embedding
+  hidden_zeros: 0.6         # chance that its empty nodes are taken out, for the zero head to find
+  bare_zeros: 0.6           # else, chance that they keep only their ID and DEPS
+  dropped_pronouns: 0.3     # without zeros, in every third document: chance that its subject
+                            # pronouns are taken out, for the zero head to find
 
 joint:                      # the encoder and the heads, on all treebanks
   steps: 3000
   sampling_exponent: 0.5    # a treebank is drawn in proportion to its size to this power
+  sampling_weights: {}      # and to its factor here, such as {hu_korkor: 2}
+  add_zero_head: false      # with --from: give a model that has no zero head a new one
   excerpts: 0.0             # share of examples cut to a few sentences, as short texts are
   encoder: lora             # frozen | lora | full
   encoder_share: 1.0        # of the encoder's change, keep this much at the end: see training.md
@@ -71,6 +79,7 @@ joint:                      # the encoder and the heads, on all treebanks
   batch: 1                  # examples in a step, over all processes
   encoder_rate: 7.0e-4
   head_rate: 1.0e-3
+  zero_head_rate: null      # null for head_rate; a new zero head among trained heads needs more
   weight_decay: 0.01
   warmup: 0.04              # share of the stage; then the rates fall linearly to 0
   evaluations: 3            # on dev, evenly spread; the best weights are kept. 0 keeps the last

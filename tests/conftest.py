@@ -54,7 +54,7 @@ def tiny_model(tmp_path_factory, tiny_encoder, tiny_data):
 
     out = tmp_path_factory.mktemp("model")
     train(
-        tiny.recipe(tiny_encoder, "joint.steps=150", "model.heads.treebank_scales=true"),
+        tiny.recipe(tiny_encoder, "joint.steps=220", "model.heads.treebank_scales=true"),
         tiny_data,
         out,
     )

@@ -44,6 +44,10 @@ class EnsembleMember:
             self._specialisations[treebank] = Specialisation.read(self._folders[treebank])
         return self._specialisations[treebank]
 
+    def was_trained_with_zeros(self, treebank: str) -> bool:
+        in_joint_stage = treebank in self.model.vocabulary.zero_treebanks
+        return in_joint_stage or self.specialisation(treebank).zeros
+
     def switch(self, treebank: str | None, specialisation: Specialisation) -> None:
         if self._active is not specialisation:
             self._active = None  # if the switch fails, the model is in neither state

@@ -8,7 +8,8 @@ from pathlib import Path
 import torch
 
 from crac.corpus.document import Document
-from crac.errors import InputError
+from crac.corpus.zeros import without_empty_nodes
+from crac.errors import CracError, InputError
 from crac.inference.decoding.decoder import DocumentDecoder
 from crac.inference.decoding.proposals import propose
 from crac.inference.member import EnsembleMember, open_model
@@ -60,6 +61,23 @@ class Predictor:
         first, *others = (member.route(treebank, language) for member in self._members)
         return replace(first, others=tuple(others))
 
+    @property
+    def has_zero_head(self) -> bool:
+        return all(member.model.config.heads.zeros for member in self._members)
+
+    def was_trained_with_zeros(self, treebank: str) -> bool:
+        with self._lock:
+            return any(member.was_trained_with_zeros(treebank) for member in self._members)
+
+    def check_zeros(self, *, given_mentions: bool) -> None:
+        """Refuse to predict zeros where that cannot be done."""
+        if given_mentions:
+            raise CracError("zeros cannot be predicted when the mentions are given")
+        for member in self._members:
+            if not member.model.config.heads.zeros:
+                cause = "has no zero head, so it cannot predict zeros; train one with the recipe "
+                raise InputError(member.model.folder, None, cause + "add-zeros")
+
     def predict(
         self,
         documents: Iterable[Document],
@@ -67,9 +85,16 @@ class Predictor:
         *,
         singletons: bool = True,
         given_mentions: bool = False,
+        zeros: bool = False,
         on_words: Callable[[int], None] | None = None,
     ) -> Iterator[Document]:
-        """Yield each document with predicted entities in place of its own, lazily and in order."""
+        """Yield each document with predicted entities in place of its own, lazily and in order.
+
+        With `zeros`, predicted zeros also take the place of its empty nodes.
+        """
+        if zeros:
+            self.check_zeros(given_mentions=given_mentions)
+            documents = map(without_empty_nodes, documents)
         with self._lock:
             choices = [
                 (member, own.treebank, member.specialisation(own.treebank))
@@ -80,6 +105,7 @@ class Predictor:
                 document,
                 [member.inputs(document, name, weights) for member, name, weights in choices],
                 given_mentions=given_mentions,
+                zeros=zeros,
             )
             for document in documents
         )

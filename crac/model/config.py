@@ -32,6 +32,7 @@ class HeadsConfig(Settings):
     treebank_embedding: bool
     characters: bool
     treebank_scales: bool = False
+    zeros: bool = False
 
     @field_validator("link_loss")
     @classmethod
@@ -83,6 +84,8 @@ class Vocabulary(Settings):
     """Those with an embedding, from row 1 on: row 0 is the neutral one."""
     pronouns: tuple[str, ...]
     characters: str
+    zero_treebanks: tuple[str, ...] = ()
+    """Those of `treebanks` whose training data marks zeros."""
 
     def treebank_row(self, treebank: str | None) -> int:
         return self.treebanks.index(treebank) + 1 if treebank in self.treebanks else 0

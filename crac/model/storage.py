@@ -19,7 +19,9 @@ from crac.model.tensor_files import read_tensors, write_tensors
 from crac.resources import BUNDLED_MODEL
 from crac.settings import Settings, first_problem
 
-FORMAT = 1
+FORMAT = 2
+"""Of models and treebanks. Format 1 lacks the keys about zeros, whose defaults mean none."""
+GENERATOR_FORMAT = 1
 MODEL_FILE = "model.json"
 TREEBANK_FILE = "treebank.json"
 TREEBANKS = "treebanks"
@@ -44,10 +46,12 @@ class TreebankDescription(Settings):
     thresholds: Thresholds | None = None
     weights: tuple[str, ...] = ()
     """The weight files that the folder must hold, so that a lost one is noticed."""
+    zeros: bool = False
+    """Whether its training data marks zeros."""
 
 
 class GeneratorDescription(Settings):
-    format: int = FORMAT
+    format: int = GENERATOR_FORMAT
     config: GeneratorConfig
     fingerprint: str
 
@@ -73,7 +77,7 @@ class Shared:
             draft.mkdir()
             write_tensors(draft / "encoder.safetensors", self.encoder)
             write_tensors(draft / "heads.safetensors", {k: v.half() for k, v in self.heads.items()})
-            _write_json(draft / MODEL_FILE, self.description)
+            _write_json(draft / MODEL_FILE, self.description.model_copy(update={"format": FORMAT}))
 
 
 @dataclass
@@ -85,6 +89,7 @@ class Specialisation:
     adapter: dict[str, Tensor] = field(default_factory=dict)
     heads: WeightDelta = field(default_factory=dict)
     encoder: WeightDelta = field(default_factory=dict)
+    zeros: bool = False
 
     @classmethod
     def read(cls, folder: Path) -> "Specialisation":
@@ -94,13 +99,13 @@ class Specialisation:
             for part in ("adapter", "heads", "encoder")
             if part in description.weights
         }
-        return cls(description.adapter, description.thresholds, **weights)
+        return cls(description.adapter, description.thresholds, **weights, zeros=description.zeros)
 
     def write(self, folder: Path) -> None:
         parts = {"adapter": self.adapter, "heads": self.heads, "encoder": self.encoder}
         parts = {part: tensors for part, tensors in parts.items() if tensors}
         description = TreebankDescription(
-            adapter=self.layout, thresholds=self.thresholds, weights=tuple(parts)
+            adapter=self.layout, thresholds=self.thresholds, weights=tuple(parts), zeros=self.zeros
         )
         with atomic_path(folder) as draft:
             draft.mkdir()
@@ -206,8 +211,10 @@ def _read_json(path: Path, kind: type[_S]) -> _S:
             path, getattr(error, "lineno", None), f"cannot be read: {error}"
         ) from error
     version = values.get("format") if isinstance(values, dict) else None
-    if version != FORMAT:
-        raise InputError(path, None, f"has format {version}, and this crac reads format {FORMAT}")
+    newest = kind.model_fields["format"].default
+    if version not in range(1, newest + 1):
+        cause = f"has format {version}, and the newest that this crac reads is {newest}"
+        raise InputError(path, None, cause)
     try:
         return kind.model_validate(values)
     except ValidationError as error:

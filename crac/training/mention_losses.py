@@ -1,15 +1,18 @@
-"""The losses of the extractor's three scorers, for each example of a batch."""
+"""The losses of the extractor's three scorers and of the zero head, for each example of a batch."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from crac.model.features.columns import Ints
 from crac.model.features.spans import Spans
 from crac.model.hardware import take, to_device
 from crac.model.heads.mention_scores import MentionScores
+from crac.training.data.gold import GoldZeros
+
+_NO_TARGET = -1
 
 
 def mention_losses(
@@ -42,6 +45,19 @@ def mention_losses(
         gold_head[rows] - start,
     )
     return losses.index_add(0, to_device(start // n_words, mask.device), of_heads)
+
+
+def zero_losses(logits: Tensor, mask: np.ndarray, gold: Sequence[GoldZeros | None]) -> Tensor:
+    """[batch], from [batch, n_words, n_slots, n_classes]. Slots after an empty one have no loss."""
+    targets = np.full(logits.shape[:3], _NO_TARGET)
+    for table, is_word, own in zip(targets, mask, gold, strict=True):
+        if own is not None:
+            table[is_word, 0] = table[own.zeros.parent, 1] = 0
+            table[own.zeros.parent, own.zeros.slot] = 1 + own.zeros.relation
+            table[own.unknown] = _NO_TARGET
+    flat = to_device(targets.ravel(), logits.device)
+    losses = cross_entropy(logits.flatten(0, 2), flat, ignore_index=_NO_TARGET, reduction="none")
+    return losses.view(len(targets), -1).sum(dim=1)
 
 
 def head_loss(head_logits: Tensor, row: Ints, last: Ints, head: Ints) -> Tensor:

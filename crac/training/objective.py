@@ -1,6 +1,5 @@
 """The loss of a batch: score mentions, choose those to link, and score their antecedents."""
 
-import math
 import random
 from collections.abc import Mapping, Sequence
 
@@ -9,21 +8,23 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from crac.inference.decoding.mentions import select_mentions, start_floor
-from crac.model.features.columns import SYNTAX, Col, Ints, without_syntax
+from crac.inference.decoding.mentions import start_floor
+from crac.model.features.columns import SYNTAX, Ints, without_syntax
 from crac.model.features.pairs import describe_mentions
 from crac.model.features.spans import Spans
+from crac.model.features.zeros import Zeros
 from crac.model.hardware import to_device
 from crac.model.heads.batch import Batch, Passage
 from crac.model.heads.heads import Heads
 from crac.model.heads.mention_scores import MentionScores, StartFilter
 from crac.model.model import Model
 from crac.training.data.encodings import Encodings
-from crac.training.data.examples import Example, seed_of
-from crac.training.mention_losses import mention_losses
+from crac.training.data.examples import Example, in_view, seed_of
+from crac.training.data.zero_views import BARE, DROPPED, HIDDEN
+from crac.training.link_targets import THRESHOLD, choose_mentions, choose_zeros
+from crac.training.mention_losses import mention_losses, zero_losses
 from crac.training.recipe import ObjectiveSettings, Recipe
 
-_THRESHOLD = 0.2  # low, so that the linker meets false mentions and learns to leave them alone
 _FIRST_PASS_WEIGHT = 0.5
 _WORDS_PER_UNIT_LOSS = 300
 
@@ -33,6 +34,10 @@ def batch_loss(
 ) -> tuple[Tensor, Tensor]:
     """A `Job.loss`. Random choices follow from the examples' positions, so no state is saved."""
     torch.manual_seed(seed_of(recipe.seed, job, "encoder", min(examples)))
+    examples = {
+        position: _with_zeros_shown(model, example, recipe, f"{recipe.seed}/{job}/{position}")
+        for position, example in examples.items()
+    }
     encoded = iter(encodings([s for example in examples.values() for s in example.segments]))
     passages = [
         _passage(
@@ -47,6 +52,20 @@ def batch_loss(
     with torch.autocast(model.encoder.device.type, enabled=False):
         stats = heads_loss(model.heads, Batch.of(passages), [*examples.values()], recipe.objective)
     return stats[:, 0].sum() / _WORDS_PER_UNIT_LOSS, stats
+
+
+def _with_zeros_shown(model: Model, example: Example, recipe: Recipe, seed: str) -> Example:
+    """The example as it is, or in one of its views."""
+    rng, settings, has_head = random.Random(seed), recipe.objective, model.config.heads.zeros
+    shares = {
+        HIDDEN: settings.hidden_zeros * has_head,
+        DROPPED: settings.dropped_pronouns * has_head,
+        BARE: settings.bare_zeros,
+    }
+    for name, share in shares.items():
+        if name in example.document.views and rng.random() < share:
+            return in_view(example, name)
+    return example
 
 
 def _passage(
@@ -70,76 +89,47 @@ def heads_loss(
     gold, entities = zip(*(e.document.gold(e.start, e.end) for e in examples), strict=True)
     has_heads = [example.document.has_heads for example in examples]
     is_start = np.stack([np.isin(np.arange(batch.mask.shape[1]), spans.start) for spans in gold])
-    floor = np.inf if settings.mentions == "gold" else start_floor(_THRESHOLD)
-    scores = heads.score_mentions(
-        batch, StartFilter(floor=floor, most_per_word=settings.mention_cap, forced=is_start)
-    )
+    floor = np.inf if settings.mentions == "gold" else start_floor(THRESHOLD)
+    starts = StartFilter(floor=floor, most_per_word=settings.mention_cap, forced=is_start)
+    gold_zeros = [e.document.gold_zeros(e.start, e.end) for e in examples]
+    scores = heads.score_mentions(batch, starts, zeros=any(gold_zeros))
     losses = mention_losses(scores, is_start, gold, has_heads)
+    if scores.zeros is not None:
+        losses = losses + zero_losses(scores.zeros.logits, batch.mask, gold_zeros)
 
-    chosen = [
-        _choose_mentions(scores, number, gold[number], entities[number], known, settings)
-        for number, known in enumerate(has_heads)
-    ]
-    mentions, labels = zip(*chosen, strict=True)
+    mentions, labels, zeros = [], [], []
+    for number, known in enumerate(has_heads):
+        spans, own = choose_mentions(
+            scores, number, gold[number], entities[number], known, settings
+        )
+        chosen, of_zeros = choose_zeros(scores, number, gold_zeros[number], settings.mentions)
+        spans, order = chosen.among(spans)
+        mentions.append(spans)
+        labels.append(np.concatenate([own, of_zeros])[order])
+        zeros.append(chosen)
     entropy = torch.zeros_like(losses)
     if any(map(len, mentions)):
-        link_losses, entropy = _link_losses(heads, scores, mentions, labels)
+        link_losses, entropy = _link_losses(heads, scores, mentions, zeros, labels)
         losses = losses + link_losses
     sizes = np.array([batch.mask.sum(axis=1), [*map(len, mentions)]], dtype=np.float32)
     n_words, n_mentions = to_device(sizes, losses.device)
     return torch.stack([losses, n_words, entropy, n_mentions], dim=1)
 
 
-def _choose_mentions(
-    scores: MentionScores,
-    example: int,
-    gold: Spans,
-    entities: Ints,
-    has_heads: bool,
-    settings: ObjectiveSettings,
-) -> tuple[Spans, Ints]:
-    """A gold mention's head is the tree's, or else the annotated one, or else the scorer's."""
-    head = scores.heads_of(example, gold.start, gold.end)
-    if has_heads:
-        head = np.where(scores.batch.columns[example, gold.head, Col.DEPTH] > 0, head, gold.head)
-    cap = math.ceil(settings.mention_cap * scores.batch.mask[example].sum())
-    predicted, _ = select_mentions(*scores.candidates(example), _THRESHOLD, cap)
-    gold = Spans(gold.start, gold.end, head)
-    return mentions_to_link(gold, entities, predicted, settings.mentions)
-
-
-def mentions_to_link(
-    gold: Spans, entities: Ints, predicted: Spans, mode: str
-) -> tuple[Spans, Ints]:
-    """The linker's mentions in document order, and their entities, negative for a false one.
-
-    A predicted span stands for the gold one with its edges, or else for one with its head.
-    """
-    if mode == "gold":
-        predicted = predicted[:0]
-    missed = {span: row for row, span in enumerate(zip(gold.start, gold.end, strict=True))}
-    matches = [missed.pop(span, -1) for span in zip(predicted.start, predicted.end, strict=True)]
-    by_head = {gold.head[row]: row for row in missed.values()}
-    matches = [
-        by_head.pop(head, -1) if row < 0 else row
-        for row, head in zip(matches, predicted.head, strict=True)
-    ]
-    added = np.setdiff1d(np.arange(0 if mode == "predicted" else len(gold)), matches)
-    labels = np.append(entities, -1)[np.concatenate([np.array(matches, dtype=np.int64), added])]
-    spans = Spans.concatenate(predicted, gold[added])
-    order = spans.document_order()
-    return spans[order], labels[order]
-
-
 def _link_losses(
-    heads: Heads, scores: MentionScores, mentions: Sequence[Spans], entities: Sequence[Ints]
+    heads: Heads,
+    scores: MentionScores,
+    mentions: Sequence[Spans],
+    zeros: Sequence[Zeros],
+    entities: Sequence[Ints],
 ) -> tuple[Tensor, Tensor]:
     """Each example's loss, and the entropy of its mentions' choices of antecedent."""
+    vectors, tables = heads.embed_mentions(scores, mentions, zeros)
     rows = [
         describe_mentions(spans, columns, first_word=0, first_index=0)
-        for spans, columns in zip(mentions, scores.batch.columns, strict=True)
+        for spans, columns in zip(mentions, tables, strict=True)
     ]
-    links = heads.score_antecedents(heads.embed_mentions(scores, mentions), rows)
+    links = heads.score_antecedents(vectors, rows)
     is_coreferent = np.zeros(links.logits.shape, dtype=bool)
     for table, own in zip(is_coreferent, entities, strict=True):
         table[: len(own), : len(own)] = np.tril((own[:, None] == own) & (own >= 0), k=-1)

@@ -37,7 +37,7 @@ from crac.training.engine.distributed import Distributed
 from crac.training.recipe import Recipe
 from crac.training.stages.calibration import calibrate_treebank
 from crac.training.stages.generation import train_generator
-from crac.training.stages.joint import new_model, train_joint, with_treebanks
+from crac.training.stages.joint import new_model, train_joint, with_treebanks, with_zero_head
 from crac.training.stages.specialising import train_treebank
 
 logger = logging.getLogger(__name__)
@@ -63,8 +63,14 @@ def train(
     if not names:
         raise CracError("data.exclude leaves no treebank to train on")
     start = storage.locate(base) if base is not None or recipe.from_bundled else None
+    origin = None
     if start is not None:
-        recipe = recipe.model_copy(update={"model": storage.read_description(start).config})
+        config = storage.read_description(start).config
+        # A new release may bundle another model than the one that a run began with.
+        recorded = run.base_as_started(out) if base is None else None
+        origin, config = recorded or (storage.fingerprint(start), config)
+        recipe = recipe.model_copy(update={"model": config})
+    recipe = run.as_started(out, recipe)
     stages = [getattr(recipe, stage) for stage in ("adapt", "tune") if stage in recipe.stages]
     borrows = any(stage.group_examples for stage in stages)
     groups = load_groups(recipe.data.groups)
@@ -72,13 +78,17 @@ def train(
         name: {m: w for m, w in groups.members(name).items() if m != name and borrows}
         for name in names
     }
+    others = run.groups_as_started(out, others, set(files))
     used = {*names, *(member for group in others.values() for member in group if member in files)}
     distributed = Distributed(recipe.precision)
+    for name in recipe.joint.sampling_weights:
+        if name not in names and "joint" in recipe.stages:
+            logger.warning("joint.sampling_weights: %s is not among the treebanks", name)
     inputs = {
         "treebanks": names,
         "data": {name: files[name].fingerprints for name in sorted(used)},
         "groups": others,
-        "base": start and storage.fingerprint(start),
+        "base": origin,
         "processes": distributed.size,
     }
     with ExitStack() as stack:
@@ -157,8 +167,11 @@ class _Pipeline:
                 logger.warning(
                     "dropping the adapters of %s, since joint training changes the encoder", start
                 )
+            shared = with_treebanks(Shared.read(start), self._names)
+            if self._context.recipe.joint.add_zero_head:
+                shared = with_zero_head(self._context, shared, self._names)
             with atomic_path(base) as draft:
-                with_treebanks(Shared.read(start), self._names).write(draft)
+                shared.write(draft)
                 if (start / GENERATOR).is_dir():
                     StoredGenerator.read(start / GENERATOR).write(draft / GENERATOR)
         else:

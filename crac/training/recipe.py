@@ -13,6 +13,7 @@ from pydantic import (
     Field,
     NonNegativeFloat,
     NonNegativeInt,
+    PositiveFloat,
     PositiveInt,
     ValidationError,
 )
@@ -36,6 +37,7 @@ class DataSettings(Settings):
     held_out: float = Field(ge=0, lt=1)
     dev_words: PositiveInt
     calibration_words: PositiveInt | None
+    zeros_on_verbs: tuple[str, ...]
 
 
 class EncoderTraining(Settings):
@@ -51,6 +53,9 @@ class ObjectiveSettings(Settings):
     syntax_dropout: Share
     column_dropout: Share
     treebank_dropout: Share
+    hidden_zeros: Share
+    bare_zeros: Share
+    dropped_pronouns: Share
 
 
 class GeneratorStage(TrainerSettings, GeneratorConfig):
@@ -71,6 +76,9 @@ class EncoderStage(TrainerSettings):
 class JointStage(EncoderStage):
     steps: PositiveInt
     sampling_exponent: NonNegativeFloat
+    sampling_weights: dict[str, PositiveFloat]
+    add_zero_head: bool
+    zero_head_rate: NonNegativeFloat | None
     excerpts: Share
     encoder_share: Share
 

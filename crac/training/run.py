@@ -4,7 +4,7 @@ import json
 import logging
 import platform
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -16,15 +16,59 @@ from filelock import FileLock, Timeout
 import crac
 from crac.errors import InputError
 from crac.files import remove_drafts, write_text
+from crac.model.config import ModelConfig
 from crac.scoring.scorer import Counts
 from crac.training.recipe import Recipe, flatten
 
-FORMAT = 1
+FORMAT = 2
 RECORD = "run.json"
 _SCORES = "scores.json"
 _LOCK = ".lock"
 _LIBRARIES = ("torch", "transformers", "adapters", "peft", "accelerate", "datasets")
 _MAY_CHANGE = ("recipe.checkpoint_seconds", "recipe.cache_gb")  # they leave the result as it is
+_BEFORE_FORMAT_2: dict[str, Any] = {
+    "data": {"zeros_on_verbs": []},
+    "model": {"heads": {"zeros": False}},
+    "objective": {"hidden_zeros": 0.0, "bare_zeros": 0.0, "dropped_pronouns": 0.0},
+    "joint": {"sampling_weights": {}, "add_zero_head": False, "zero_head_rate": None},
+}
+"""The settings that format 2 added, with the values under which a run trains as it did before."""
+
+
+def as_started(folder: Path, recipe: Recipe) -> Recipe:
+    """The recipe, as it meant for a run of format 1 if the folder holds one."""
+    if _started_format(folder) != 1:
+        return recipe
+    return Recipe.model_validate(_before_format_2(recipe.model_dump(mode="json")))
+
+
+def base_as_started(folder: Path) -> tuple[str, ModelConfig] | None:
+    """The fingerprint and config of the model that a started run began with, and has a copy of."""
+    record = _read_record(folder) if _started_format(folder) else {}
+    if not record.get("base"):
+        return None
+    return record["base"], ModelConfig.model_validate(record["recipe"]["model"])
+
+
+def groups_as_started(
+    folder: Path, groups: dict[str, dict[str, float]], present: Collection[str]
+) -> dict[str, dict[str, float]]:
+    """The groups of a started run. The bundled groups grow, and that must not stop it resuming.
+
+    A member that is absent from the data makes no difference. A run of format 1 also goes on
+    without the members that the bundled groups did not list then.
+    """
+    if (format := _started_format(folder)) is None:
+        return groups
+    recorded = _read_record(folder).get("groups", {})
+
+    def relevant(group: dict[str, float], old: dict[str, float]) -> dict[str, float]:
+        return {m: w for m, w in group.items() if m in present and (format > 1 or m in old)}
+
+    is_same = recorded.keys() == groups.keys() and all(
+        relevant(groups[name], old) == relevant(old, old) for name, old in recorded.items()
+    )
+    return recorded if is_same else groups
 
 
 @contextmanager
@@ -87,13 +131,33 @@ def _record(folder: Path, identity: dict[str, Any]) -> None:
     write_text(folder / "recipe.yaml", recipe)
 
 
-def _refuse_changes(folder: Path, identity: dict[str, Any]) -> None:
+def _read_record(folder: Path) -> dict[str, Any]:
+    """In the newest format, but with its own number."""
     try:
         record = json.loads((folder / RECORD).read_bytes())
     except ValueError as error:
         raise InputError(folder / RECORD, None, f"cannot be read: {error}") from error
-    if record.get("format") != FORMAT:
-        raise InputError(folder / RECORD, None, f"has format {record.get('format')}, not {FORMAT}")
+    format = record.get("format") if isinstance(record, dict) else None
+    if format not in range(1, FORMAT + 1):
+        cause = f"has format {format}, and the newest that this crac reads is {FORMAT}"
+        raise InputError(folder / RECORD, None, cause)
+    return record | {"recipe": _before_format_2(record["recipe"])} if format == 1 else record
+
+
+def _before_format_2(recipe: dict[str, Any], added: dict[str, Any] = _BEFORE_FORMAT_2) -> dict:
+    return recipe | {
+        key: _before_format_2(recipe[key], value) if value and isinstance(value, dict) else value
+        for key, value in added.items()
+    }
+
+
+def _started_format(folder: Path) -> int | None:
+    is_started = (folder / RECORD).is_file() and _has_started(folder)
+    return _read_record(folder)["format"] if is_started else None
+
+
+def _refuse_changes(folder: Path, identity: dict[str, Any]) -> None:
+    record = _read_record(folder)
     old, new = flatten({key: record.get(key) for key in identity}), flatten(identity)
     changes = [
         f"{key.removeprefix('recipe.')} (was {old.get(key)}, is {new.get(key)})"

@@ -96,7 +96,7 @@ def test_speaker_labels_open_turns(model):
 
 def test_scoring_the_last_mentions_alone_gives_their_rows_of_the_whole(model):
     scores, spans = score(model, tiny.story(1), []), Spans(*[np.arange(0, 40, 3)] * 3)
-    vectors = model.heads.embed_mentions(scores, [spans])
+    vectors, _ = model.heads.embed_mentions(scores, [spans])
     rows = describe_mentions(spans, scores.batch.columns[0], first_word=0, first_index=0)
     whole, last = (model.heads.score_antecedents(vectors, [rows], first) for first in (0, 10))
     assert torch.allclose(whole.logits[:, 10:], last.logits, atol=1e-4)

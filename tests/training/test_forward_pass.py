@@ -14,7 +14,8 @@ from crac.model.model import Model
 from crac.training.data.cache import TensorCache
 from crac.training.data.corpus import load_corpus
 from crac.training.data.encodings import Encodings
-from crac.training.data.examples import cut_examples
+from crac.training.data.examples import cut_examples, in_view
+from crac.training.data.zero_views import HIDDEN
 from crac.training.engine.trainer import Trainer
 from crac.training.objective import heads_loss
 from crac.training.pipeline import train
@@ -54,7 +55,7 @@ def test_the_counter_sees_each_kind_of_synchronisation(operation):
     ],
 )
 def test_a_step_of_any_stage_synchronises_three_times(
-    tmp_path, tiny_encoder, tiny_data, monkeypatch, settings
+    tmp_path, tiny_encoder, monkeypatch, settings
 ):
     """The encoder takes the batched way that it takes on a GPU."""
     counts, step = {}, Trainer._train
@@ -68,8 +69,8 @@ def test_a_step_of_any_stage_synchronises_three_times(
     monkeypatch.setattr(Trainer, "_train", counted)
     monkeypatch.setattr(Encodings, "_encode", lambda self, segments: self._encoder(segments))
     recipe = tiny.recipe(tiny_encoder, "stages=[joint,adapt,tune]", "joint.steps=3", *settings)
-    train(recipe, tiny_data, tmp_path, treebanks=["en_gum"])
-    assert counts == {job: {("cpu",) * 3} for job in ("joint", "adapt/en_gum", "tune/en_gum")}
+    train(recipe, tiny.write_treebanks(tmp_path / "data", ["es_a"]), tmp_path / "run")
+    assert counts == {job: {("cpu",) * 3} for job in ("joint", "adapt/es_a", "tune/es_a")}
 
 
 @pytest.mark.parametrize("architecture", tiny.ARCHITECTURES)
@@ -87,13 +88,14 @@ def test_no_encoder_synchronises(tmp_path, architecture):
     [[], ["model.heads={link_loss: binary, span_attention: true, characters: true}"]],
 )
 def test_a_padded_batch_gives_the_losses_and_gradients_of_its_examples_alone(
-    tiny_model, tiny_encoder, tiny_data, settings
+    tmp_path, tiny_model, tiny_encoder, settings
 ):
     model, recipe = Model(tiny_model), tiny.recipe(tiny_encoder, *settings)
     torch.manual_seed(0)
     heads = Heads(recipe.model.heads, model.vocabulary, model.encoder.width).eval()
-    corpus = load_corpus(find_treebanks(tiny_data)["en_gum"], model.encoder.splitter, recipe.data)
-    examples = cut_examples(corpus.train[:3], 9)
+    files = find_treebanks(tiny.write_treebanks(tmp_path, ["es_a"], n_train=3))["es_a"]
+    first, *others = cut_examples(load_corpus(files, model.encoder.splitter, recipe.data).train, 9)
+    examples = [first, *(in_view(example, HIDDEN) for example in others)]
     passages = [
         Passage(torch.cat(model.encoder(e.segments)), f.columns, f.forms, row)
         for row, e in enumerate(examples)
@@ -107,10 +109,15 @@ def test_a_padded_batch_gives_the_losses_and_gradients_of_its_examples_alone(
                 for b in batches
             ]
         )
-        return [stats, *torch.autograd.grad(stats[:, 0].sum(), list(heads.parameters()))]
+        return [
+            stats,
+            *torch.autograd.grad(
+                stats[:, 0].sum(), list(heads.parameters()), materialize_grads=True
+            ),
+        ]
 
     together, alone = run(slice(3)), run(slice(1), slice(1, 2), slice(2, 3))
-    assert together[0][:, 1].tolist() == [30, 50, 70]
+    assert together[0][:, 1].tolist() == [len(passage.forms) for passage in passages]
     for found, expected in zip(together, alone, strict=True):
         assert (found - expected).norm() <= 1e-3 * expected.norm() + 1e-4
 

@@ -8,8 +8,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from crac.model.features.spans import Spans
 from crac.model.link_losses.base import IMPOSSIBLE
 from crac.model.link_losses.table import LINK_LOSSES
+from crac.training.link_targets import mentions_to_link
 from crac.training.mention_losses import head_loss
-from crac.training.objective import mentions_to_link
 from crac.training.stages.calibration import smooth_peak
 
 

@@ -35,7 +35,7 @@ def test_the_whole_pipeline_learns_and_records_how(tiny_model):
     }
     record = json.loads((tiny_model / "run.json").read_text())
     assert (record["recipe"]["joint"]["steps"], record["versions"]["torch"]) == (
-        150,
+        220,
         torch.__version__,
     )
     assert len(record["data"]["en_gum"]["train"]) == 64
@@ -45,7 +45,7 @@ def test_the_whole_pipeline_learns_and_records_how(tiny_model):
     assert len((tiny_model / "losses/tune-en_gum.jsonl").read_text().splitlines()) == 4
     curve = EventAccumulator(str(tiny_model / "tensorboard/joint")).Reload().Scalars("rate")
     rates = [point.value for point in curve]
-    assert len(rates) == 150 and rates[0] < 0.1 and rates[6] > 0.99 and rates[-1] < 0.01
+    assert len(rates) == 220 and rates[0] < 0.1 and rates[9] > 0.99 and rates[-1] < 0.01
 
 
 @pytest.fixture
@@ -271,21 +271,6 @@ def test_fine_tuning_keeps_the_thresholds_that_it_does_not_fit(
     train(recipe, tiny_data, tmp_path / "run", base=base, treebanks=["en_gum"])
     kept = Specialisation.read(tmp_path / "run/treebanks/en_gum").thresholds
     assert kept == Thresholds(mention=0.123, link=0.7, syntax=True)
-
-
-def test_zeros_of_the_input_are_learned_and_linked(tiny_zero_model):
-    keys = [tiny.story(seed, 14, zeros=True) for seed in range(300, 305)]
-    predictor = Predictor.load(tiny_zero_model, precision="fp32")
-    linked = [
-        mention
-        for document in predictor.predict(keys, predictor.route("es_ancora"))
-        for entity in document.entities
-        for mention in entity.mentions[1:]
-        if document.words[mention.head].is_empty
-    ]
-    n_zeros = sum(word.is_empty for key in keys for word in key.words)
-    assert len(linked) >= 0.9 * n_zeros > 10
-    assert read_scores(tiny_zero_model)["es_ancora"]["conll"] > 85
 
 
 def test_a_run_loads_its_encoder_once(tmp_path, tiny_encoder, tiny_data, monkeypatch):

@@ -13,12 +13,15 @@ from torch import Tensor
 
 from crac.corpus.document import Document, Entity, Mention
 from crac.corpus.heads import tree_head
+from crac.corpus.zeros import Zero, with_zeros, without_words
 from crac.errors import CracError
 from crac.inference.decoding.linking import AntecedentMemory, Clustering, StreamingLinker
 from crac.inference.decoding.mentions import (
     CONFIDENT,
+    ZERO_THRESHOLD,
     average_candidates,
     select_mentions,
+    select_zeros,
     start_floor,
 )
 from crac.inference.decoding.proposals import Proposal
@@ -28,6 +31,7 @@ from crac.model.features.featurise import Features
 from crac.model.features.pairs import describe_mentions
 from crac.model.features.spans import Spans
 from crac.model.features.windows import Segment
+from crac.model.features.zeros import ZERO_RELATIONS, Zeros
 from crac.model.heads.batch import Batch, Passage
 from crac.model.heads.heads import Heads
 from crac.model.heads.mention_scores import MentionScores, StartFilter
@@ -43,14 +47,14 @@ class ModelInputs:
     thresholds: Thresholds
 
     def score_mentions(
-        self, segment: Segment, encoded: Tensor, start_filter: StartFilter
+        self, segment: Segment, encoded: Tensor, start_filter: StartFilter, *, zeros: bool = False
     ) -> MentionScores:
         columns = self.features.columns[segment.start : segment.end]
         if not (self.heads.config.syntax and self.thresholds.syntax):
             columns = without_syntax(columns)
         forms = self.features.forms[segment.start : segment.end]
         batch = Batch.of([Passage(encoded, columns, forms, self.treebank_row)])
-        scores = self.heads.score_mentions(batch, start_filter)
+        scores = self.heads.score_mentions(batch, start_filter, zeros=zeros)
         if np.isnan(scores.p_start).any():
             raise CracError("the model's scores are not finite; if it runs in fp16, try fp32")
         return scores
@@ -60,12 +64,20 @@ class DocumentDecoder:
     """Give `decode` each of the document's segments in order, then call `finish`."""
 
     def __init__(
-        self, document: Document, models: Sequence[ModelInputs], *, given_mentions: bool = False
+        self,
+        document: Document,
+        models: Sequence[ModelInputs],
+        *,
+        given_mentions: bool = False,
+        zeros: bool = False,
     ) -> None:
+        """With `zeros`, they are predicted. The document must then have no empty nodes."""
         self.models = models
         self._document, self._clustering = document, Clustering()
         memories = [AntecedentMemory(model.heads, model.thresholds) for model in models]
         self._linker = StreamingLinker(memories, self._clustering)
+        self._finds_zeros = zeros
+        self._zeros: list[Zero] = []
         self._given = None
         if given_mentions:
             spans = {mention.words for entity in document.entities for mention in entity.mentions}
@@ -77,13 +89,14 @@ class DocumentDecoder:
         self, segment: Segment, encoded: Sequence[Tensor], proposal: Proposal | None = None
     ) -> None:
         """`encoded` has the segment from each model's encoder."""
-        first = segment.start
+        first = segment.start + len(self._zeros)  # predicted zeros count as words from here on
         threshold = fmean(model.thresholds.mention for model in self.models)
-        floor = start_floor(threshold) if self._given is None else np.inf
+        starts = StartFilter(floor=start_floor(threshold) if self._given is None else np.inf)
         scores = [
-            model.score_mentions(segment, words, StartFilter(floor=floor))
+            model.score_mentions(segment, words, starts, zeros=self._finds_zeros)
             for model, words in zip(self.models, encoded, strict=True)
         ]
+        zeros = Zeros.none()
         if self._given is None:
             candidates = average_candidates([own.candidates(0) for own in scores])
             spans, probabilities = select_mentions(*candidates, threshold)
@@ -91,6 +104,10 @@ class DocumentDecoder:
                 proposed = self._with_heads(proposal.spans, segment, encoded[0])
                 kept = slice(0 if proposal.replaces else None)
                 spans, probabilities = _merge(spans[kept], probabilities[kept], proposed)
+            if self._finds_zeros:
+                zeros, p_zeros = self._find_zeros(scores, segment)
+                spans, order = zeros.among(spans)
+                probabilities = np.concatenate([probabilities, p_zeros])[order]
             bounds = zip((first + spans.start).tolist(), (first + spans.end).tolist(), strict=True)
             members = [tuple(range(start, end + 1)) for start, end in bounds]
         else:
@@ -106,12 +123,11 @@ class DocumentDecoder:
             first_index=len(self._found),
             probabilities=probabilities,
         )
-        self._linker.add(
-            [
-                (model.heads.embed_mentions(own, [spans])[0], describe(spans, own.batch.columns[0]))
-                for model, own in zip(self.models, scores, strict=True)
-            ]
-        )
+        embedded = [
+            model.heads.embed_mentions(own, [spans], [zeros])
+            for model, own in zip(self.models, scores, strict=True)
+        ]
+        self._linker.add([(vectors[0], describe(spans, table[0])) for vectors, table in embedded])
         heads = (first + spans.head).tolist()
         self._found += zip(members, heads, probabilities.tolist(), strict=True)
 
@@ -119,18 +135,29 @@ class DocumentDecoder:
     def finish(self, *, singletons: bool = True) -> Document:
         """The document with the entities found, and no others."""
         self._linker.flush()
-        clustering = self._clustering
+        clustering, document = self._clustering, with_zeros(self._document, self._zeros)
         entities: dict[int, list[Mention]] = defaultdict(list)
         for (words, scored_head, probability), entity, confidence in zip(
             self._found, clustering.entity_of, clustering.confidence, strict=True
         ):
             # The mention threshold is low for the linker's sake: alone, a mention must be likely.
             if clustering.sizes[entity] > 1 or (singletons and probability >= CONFIDENT):
-                head = tree_head(self._document, words)
+                head = tree_head(document, words)
                 if head is None:
                     head = scored_head if scored_head in words else words[0]
                 entities[entity].append(Mention(words, head, confidence))
-        return self._document.with_entities(tuple(Entity(tuple(m)) for m in entities.values()))
+        document = document.with_entities(tuple(Entity(tuple(m)) for m in entities.values()))
+        predicted = {zero.parent + index + 1 for index, zero in enumerate(self._zeros)}
+        return without_words(document, predicted - {mention.head for mention in document.mentions})
+
+    def _find_zeros(
+        self, scores: Sequence[MentionScores], segment: Segment
+    ) -> tuple[Zeros, np.ndarray]:
+        mean = np.mean([own.p_zeros[0] for own in scores], axis=0)
+        zeros, probabilities = select_zeros(mean, ZERO_THRESHOLD)
+        for parent, relation in zip(zeros.parent.tolist(), zeros.relation.tolist(), strict=True):
+            self._zeros.append(Zero(segment.start + parent, ZERO_RELATIONS[relation]))
+        return zeros, probabilities
 
     def _with_heads(
         self, mentions: Sequence[tuple[int, ...]], segment: Segment, encoded: Tensor

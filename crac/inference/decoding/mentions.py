@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from crac.model.features.spans import Spans
+from crac.model.features.zeros import Zeros
 
 CONFIDENT = 0.5
+ZERO_THRESHOLD = 0.4
 
 
 def start_floor(threshold: float) -> float:
@@ -45,3 +47,10 @@ def select_mentions(
     kept = kept[np.argsort(-pooled[kept], kind="stable")[:cap]]
     kept = kept[spans[kept].document_order()]
     return spans[kept], pooled[kept]
+
+
+def select_zeros(p_zeros: np.ndarray, threshold: float) -> tuple[Zeros, np.ndarray]:
+    """The zeros and the probability of each, from `MentionScores.p_zeros` of one passage."""
+    probability = np.cumprod(1 - p_zeros[:, :, 0], axis=1)  # a slot needs those before it filled
+    parent, slot = np.nonzero(probability > threshold)
+    return Zeros(parent, p_zeros[parent, slot, 1:].argmax(axis=1)), probability[parent, slot]

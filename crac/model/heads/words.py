@@ -71,27 +71,30 @@ class WordVectors(nn.Module):
         )
         self.spelling = None if characters is None else CharBiLSTM(characters)
         self.dropout = nn.Dropout(dropout)
-        self.width = encoder_width + _TAG_WIDTH + (0 if characters is None else _CHAR_OUTPUT_WIDTH)
+        self.neutral_width = encoder_width + _TAG_WIDTH
+        self.width = self.neutral_width + (0 if characters is None else _CHAR_OUTPUT_WIDTH)
 
     def standardise_to(self, sample: Tensor) -> None:
         """Without this, a few huge and nearly constant dimensions of the encoder would dominate."""
         self.centre.copy_(sample.mean(dim=0))
         self.spread.copy_(sample.std(dim=0, correction=0).clamp_min(1e-3))
 
-    def forward(self, batch: Batch) -> Tensor:
-        """[batch, n_words, width]; the encoder's dimensions come first."""
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The word vectors, [batch, n_words, width], in which the encoder's dimensions come first.
+
+        Also the same without the treebank and the characters, [batch, n_words, neutral_width].
+        """
         tags = batch.columns[:, :, : len(TAG_SIZES)]
         # An absent tag adds nothing, so a column that the file lacks is neutral.
         is_present = to_device(tags > 0, batch.encoded.device)
         embedded = take(self.tags.weight, tags + self._offsets)  # [batch, n_words, n_tags, _]
         tagged = (embedded * is_present[..., None]).sum(dim=2)
-        tagged = tagged + take(self.treebanks.weight, batch.treebank_rows)[:, None]
         encoded = self.dropout((batch.encoded - self.centre) / self.spread)
+        parts = [encoded, tagged + take(self.treebanks.weight, batch.treebank_rows)[:, None]]
         if self.scales is not None:
             scales = _SCALES_MULTIPLIER * take(self.scales, batch.treebank_rows)
             gain, shift = scales[:, None].chunk(2, dim=2)
-            encoded = torch.addcmul(shift, encoded, 1 + gain)
-        parts = [encoded, tagged]
+            parts[0] = torch.addcmul(shift, encoded, 1 + gain)
         if self.spelling is not None:
             parts.append(self.spelling(batch.forms).unflatten(0, batch.mask.shape))
-        return torch.cat(parts, dim=2)
+        return torch.cat(parts, dim=2), torch.cat([encoded, tagged], dim=2)

@@ -15,6 +15,7 @@ import crac.corpus
 import crac.model.features
 import crac.source
 import crac.training.data.gold
+import crac.training.data.zero_views
 from crac.corpus.document import Document
 from crac.corpus.files.treebanks import TreebankFiles, read_all
 from crac.corpus.heads import has_placeholder_heads
@@ -24,12 +25,20 @@ from crac.model.features.columns import Col, Ints
 from crac.model.features.featurise import Features, featurise
 from crac.model.features.pieces import Splitter
 from crac.training.data.gold import TrainingDocument, gold_mentions
+from crac.training.data.zero_views import BARE, View, zero_views
 from crac.training.recipe import DataSettings
 
 logger = logging.getLogger(__name__)
 
-_CODE_BEHIND_FEATURES = (crac.corpus, crac.model.features, crac.source, crac.training.data.gold)
-_ARRAYS = ("columns", "pieces", "piece_counts", "mentions")
+_CODE_BEHIND_FEATURES = (
+    crac.corpus,
+    crac.model.features,
+    crac.source,
+    crac.training.data.gold,
+    crac.training.data.zero_views,
+)
+_VALUES = ("id", "view", "forms", "has_heads", "has_zeros")
+_ARRAYS = ("columns", "pieces", "piece_counts", "mentions", "zeros")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +49,13 @@ class Corpus:
     match: str
     """How its mentions are compared in scoring: by head, or exactly if it has no real heads."""
 
+    @property
+    def marks_zeros(self) -> bool:
+        return any(BARE in document.views for document in self.train)
+
     def mark_pronouns(self, keys: Ints) -> None:
-        for features in [d.features for d in self.train] + [features for _, features in self.dev]:
+        views = [view for d in self.train for view in (d, *d.views.values())]
+        for features in [view.features for view in views] + [features for _, features in self.dev]:
             features.mark_pronouns(keys)
 
     def first_of_dev(self, max_words: int | None) -> "Corpus":
@@ -54,7 +68,8 @@ class Corpus:
 
 def load_corpus(files: TreebankFiles, splitter: Splitter, settings: DataSettings) -> Corpus:
     held_out = settings.held_out
-    train, dev = _training_documents(files, splitter), read_all(files.dev)
+    train = _training_documents(files, splitter, on_verbs=files.name in settings.zeros_on_verbs)
+    dev = read_all(files.dev)
     if not any(len(document.mentions) for document in train):
         raise InputError(files.train[0], None, f"{files.name} has no coreference to train on")
     if not dev and held_out and len(train) > 1:
@@ -73,42 +88,54 @@ def load_corpus(files: TreebankFiles, splitter: Splitter, settings: DataSettings
     return Corpus(files.name, train, featurised, "head" if train[0].has_heads else "exact")
 
 
-def _training_documents(files: TreebankFiles, splitter: Splitter) -> list[TrainingDocument]:
-    folder = Path(datasets.config.HF_DATASETS_CACHE, "crac", _cache_key(files, splitter))
+def _training_documents(
+    files: TreebankFiles, splitter: Splitter, *, on_verbs: bool
+) -> list[TrainingDocument]:
+    key = _cache_key(files, splitter) + "-on-verbs" * on_verbs
+    folder = Path(datasets.config.HF_DATASETS_CACHE, "crac", key)
     folder.parent.mkdir(parents=True, exist_ok=True)
     datasets.disable_progress_bars()
     with FileLock(folder.with_suffix(".lock")):
         if not folder.is_dir():
             logger.info("reading %s", files.name)
             with atomic_path(folder) as draft:
-                _featurise_all(files, splitter).save_to_disk(draft)
+                _featurise_all(files, splitter, on_verbs=on_verbs).save_to_disk(draft)
     table = datasets.load_from_disk(folder).with_format("arrow")[:]
-    documents = []
+    documents: list[TrainingDocument] = []
     for row in range(len(table)):
-        columns, pieces, counts, mentions = (
+        columns, pieces, counts, mentions, zeros = (
             table[key][row].values.to_numpy().astype(np.int64) for key in _ARRAYS
         )
-        name, forms, has_heads = (table[key][row].as_py() for key in ("id", "forms", "has_heads"))
+        name, view, forms, has_heads, has_zeros = (table[key][row].as_py() for key in _VALUES)
         features = Features(forms, columns.reshape(-1, len(Col)), pieces, counts, splitter.window)
-        mentions = mentions.reshape(-1, 4)
-        documents.append(TrainingDocument(files.name, name, features, mentions, has_heads))
+        targets = zeros.reshape(-1, 3) if has_zeros else None
+        document = TrainingDocument(
+            files.name, name, features, mentions.reshape(-1, 4), has_heads, targets
+        )
+        if view:
+            documents[-1].views[view] = document
+        else:
+            documents.append(document)
     return documents
 
 
-def _featurise_all(files: TreebankFiles, splitter: Splitter) -> datasets.Dataset:
+def _featurise_all(files: TreebankFiles, splitter: Splitter, *, on_verbs: bool) -> datasets.Dataset:
+    """A row for each document, followed by one for each of its views."""
     documents = read_all(files.train)
     if not documents:
         raise InputError(files.train[0], None, "holds no documents to train on")
-    rows: dict[str, list] = {key: [] for key in ("id", "forms", *_ARRAYS)}
-    for document in documents:
-        features = featurise(document, splitter)
-        mentions = gold_mentions(document, features.columns[:, Col.SENTENCE])
-        rows["id"].append(document.id)
-        rows["forms"].append(features.forms)
-        arrays = (features.columns, features.pieces, features.piece_counts, mentions)
-        for key, array in zip(_ARRAYS, arrays, strict=True):
-            rows[key].append(array.ravel().astype(np.int32))
-    rows["has_heads"] = [not has_placeholder_heads(documents)] * len(documents)
+    has_heads = not has_placeholder_heads(documents)
+    rows: dict[str, list] = {key: [] for key in (*_VALUES, *_ARRAYS)}
+    for document, others in zip(documents, zero_views(documents, on_verbs=on_verbs), strict=True):
+        for view in (View("", document, None), *others):
+            features = featurise(view.document, splitter)
+            mentions = gold_mentions(view.document, features.columns[:, Col.SENTENCE])
+            zeros = np.zeros(0) if view.zeros is None else view.zeros
+            arrays = (features.columns, features.pieces, features.piece_counts, mentions, zeros)
+            values = (document.id, view.name, features.forms, has_heads, view.zeros is not None)
+            flat = (array.ravel().astype(np.int32) for array in arrays)
+            for column, value in zip(rows.values(), (*values, *flat), strict=True):
+                column.append(value)
     return datasets.Dataset.from_dict(rows)
 
 

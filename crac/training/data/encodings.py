@@ -46,12 +46,13 @@ class Encodings:
         """For each segment, [n_words, width]."""
         if self._cache is None:
             return self._encode(segments)
-        found = {segment: self._cache.get(segment) for segment in segments}
-        missing = [segment for segment, words in found.items() if words is None]
-        for segment, words in zip(missing, self._encode(missing), strict=True):
-            found[segment] = words = words.to(self._stored_as)
-            self._cache.offer(segment, words)
-        stored = (own for segment in segments if (own := found[segment]) is not None)
+        keys = list(map(_content, segments))
+        found = {key: self._cache.get(key) for key in keys}
+        missing = {key: s for key, s in zip(keys, segments, strict=True) if found[key] is None}
+        for key, words in zip(missing, self._encode([*missing.values()]), strict=True):
+            found[key] = words = words.to(self._stored_as)
+            self._cache.offer(key, words)
+        stored = (own for key in keys if (own := found[key]) is not None)
         return [words.to(self._encoder.device, non_blocking=True).float() for words in stored]
 
     def _encode(self, segments: Sequence[Segment]) -> list[Tensor]:
@@ -119,6 +120,10 @@ class _CpuWindows:
         else:
             hidden = self._encoder.run_layers(hidden.float(), self._n_lower)
         return self._encoder.splitter.unframe(hidden)
+
+
+def _content(segment: Segment) -> Hashable:
+    return segment.piece_counts.tobytes(), *(window.tobytes() for window in segment.windows)
 
 
 def _first_specialised_layer(encoder: Encoder) -> int:

@@ -64,3 +64,14 @@ def excerpt(example: Example, rng: random.Random) -> Example:
     bounds = edges[[first, first + count]].tolist()
     segments = cut_segments(features.pieces, features.piece_counts, bounds, features.window)
     return replace(example, segments=segments)
+
+
+def in_view(example: Example, name: str) -> Example:
+    """The same sentences, cut at the same places, in another view of the document."""
+    view, segments = example.document.views[name], example.segments
+    sentences = example.document.features.columns[:, Col.SENTENCE]
+    edges = [*(sentences[segment.start] for segment in segments), sentences[example.end - 1] + 1]
+    features = view.features
+    bounds = np.searchsorted(features.columns[:, Col.SENTENCE], edges).tolist()
+    cut = cut_segments(features.pieces, features.piece_counts, bounds, features.window)
+    return Example(view, example.number, cut)

@@ -1,6 +1,6 @@
 """A document's annotation as training targets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,6 +9,10 @@ from crac.corpus.heads import piece_with_head
 from crac.model.features.columns import Ints
 from crac.model.features.featurise import Features
 from crac.model.features.spans import Spans
+from crac.model.features.zeros import Zeros
+
+UNKNOWN = -1
+"""In place of a zero's relation: the word may have a zero, or not."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,11 +23,32 @@ class TrainingDocument:
     mentions: Ints  # [n_mentions, 4]: first word, last word, head, entity
     has_heads: bool
     """False where the corpus declares no heads, or only placeholders."""
+    zeros: Ints | None = None
+    """[n_zeros, 3], in the order of parents and slots: the parent, relation and entity of each zero
+    that the zero head is to find. It is None where the zero head has no target."""
+    views: dict[str, "TrainingDocument"] = field(default_factory=dict)
+    """The same sentences with their zeros shown in other ways; see `zero_views`."""
 
     def gold(self, start: int, end: int) -> tuple[Spans, Ints]:
         """The mentions in a run of sentences, counted from its start, and their entities."""
         rows = self.mentions[slice(*np.searchsorted(self.mentions[:, 0], [start, end]))]
         return Spans(*(rows[:, :3] - start).T), rows[:, 3]
+
+    def gold_zeros(self, start: int, end: int) -> "GoldZeros | None":
+        if self.zeros is None:
+            return None
+        rows = self.zeros[slice(*np.searchsorted(self.zeros[:, 0], [start, end]))]
+        parent, relation, entity = (rows - [start, 0, 0]).T
+        known = relation != UNKNOWN
+        return GoldZeros(Zeros(parent[known], relation[known]), entity[known], parent[~known])
+
+
+@dataclass(frozen=True)
+class GoldZeros:
+    zeros: Zeros
+    entities: Ints
+    unknown: Ints
+    """The words that may have a zero that the treebank does not mark."""
 
 
 def gold_mentions(document: Document, sentences: Ints) -> Ints:

@@ -49,6 +49,7 @@ class JointSampler:
         self.planned_length: float = stage.steps * stage.batch
         self.weights = {
             name: sum(example.end - example.start for example in pool) ** stage.sampling_exponent
+            * stage.sampling_weights.get(name, 1.0)
             for name, pool in pools.items()
         }
 

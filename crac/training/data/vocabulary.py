@@ -24,6 +24,7 @@ def learn_vocabulary(corpora: Sequence[Corpus]) -> Vocabulary:
     )
     return Vocabulary(
         treebanks=tuple(corpus.name for corpus in corpora),
+        zero_treebanks=tuple(corpus.name for corpus in corpora if corpus.marks_zeros),
         pronouns=tuple(sorted({form for corpus in corpora for form in _pronouns(corpus)})),
         characters="".join(sorted(c for c, n in characters.items() if n >= _RAREST_CHARACTER)),
     )

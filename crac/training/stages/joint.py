@@ -9,6 +9,8 @@ from statistics import mean
 
 import torch
 
+from crac.errors import CracError
+from crac.model.config import ModelConfig
 from crac.model.delta import combine
 from crac.model.heads.heads import Heads
 from crac.model.storage import ModelDescription, Shared
@@ -34,6 +36,7 @@ def new_model(context: RunContext, names: Sequence[str]) -> Shared:
     encoder = context.encoder(config.encoder)
     corpora = [context.read_corpus(name, encoder.splitter) for name in names]
     vocabulary = learn_vocabulary(corpora)
+    config = _with_zeros(config, config.heads.zeros and bool(vocabulary.zero_treebanks))
     torch.manual_seed(seed_of(context.recipe.seed, "heads"))
     heads = Heads(config.heads, vocabulary, encoder.width)
     segments = [s for corpus in corpora for d in corpus.train for s in d.features.segments]
@@ -60,12 +63,33 @@ def with_treebanks(shared: Shared, names: Sequence[str]) -> Shared:
     )
 
 
+def with_zero_head(context: RunContext, shared: Shared, names: Sequence[str]) -> Shared:
+    """The model with an untrained zero head, unless it has one already."""
+    description = shared.description
+    if description.config.heads.zeros:
+        return shared
+    encoder = context.encoder(description.config.encoder)
+    if not any(context.read_corpus(name, encoder.splitter).marks_zeros for name in names):
+        raise CracError("joint.add_zero_head needs a treebank with zeros, and the data has none")
+    config = _with_zeros(description.config, True)
+    torch.manual_seed(seed_of(context.recipe.seed, "heads"))
+    fresh = Heads(config.heads, description.vocabulary, encoder.width).state_dict()
+    description = description.model_copy(update={"config": config})
+    return replace(shared, description=description, heads=fresh | shared.heads)
+
+
+def _with_zeros(config: ModelConfig, zeros: bool) -> ModelConfig:
+    return config.model_copy(update={"heads": config.heads.model_copy(update={"zeros": zeros})})
+
+
 def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared:
     recipe, stage = context.recipe, context.recipe.joint
     model = context.load_model(base)
     corpora = [context.corpus(name, model) for name in names]
     with_dev = [corpus for corpus in corpora if corpus.dev]
     pools = {corpus.name: cut_examples(corpus.train, stage.windows) for corpus in corpora}
+    heads, zero_rate = dict(model.heads.named_parameters()), stage.zero_head_rate
+    of_zeros = {key: parameter for key, parameter in heads.items() if key.startswith("zero_head.")}
     torch.manual_seed(seed_of(recipe.seed, "joint"))
     with EncoderTuning(model.encoder, stage.encoder, recipe.encoder_training) as tuning:
         model.heads.requires_grad_(True)
@@ -76,8 +100,9 @@ def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared
             model=model,
             stage=stage,
             groups=[
-                (dict(model.heads.named_parameters()), stage.head_rate),
+                ({k: p for k, p in heads.items() if k not in of_zeros}, stage.head_rate),
                 (tuning.parameters, stage.encoder_rate),
+                (of_zeros, stage.head_rate if zero_rate is None else zero_rate),
             ],
             for_muon=tuning.for_muon,
             with_dropout=[model.heads, *tuning.with_dropout],
@@ -87,5 +112,9 @@ def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared
         )
         context.train(job)
         encoder = combine(model.shared.encoder, tuning.delta(stage.encoder_share))
-    description = model.shared.description.model_copy(update={"joint": True})
+    with_zeros = {*model.vocabulary.zero_treebanks, *(c.name for c in corpora if c.marks_zeros)}
+    vocabulary = model.vocabulary.model_copy(update={"zero_treebanks": tuple(sorted(with_zeros))})
+    description = model.shared.description.model_copy(
+        update={"joint": True, "vocabulary": vocabulary}
+    )
     return Shared(description, encoder, model.heads.state_dict())

@@ -83,6 +83,7 @@ def train_treebank(
         adapter=model.bottlenecks.state(name) if adapter else start.adapter,
         heads=compact_delta(model.heads.state_dict(), model.shared.heads, stage.stored_rank),
         encoder=encoder,
+        zeros=corpus.marks_zeros,
     )
 
 
