@@ -6,6 +6,7 @@ import typer
 
 from crac.cli.console import err, out
 from crac.cli.formats import From, InputPath, Language, Output, To
+from crac.cli.zeros import Zeros, ZerosChoice
 from crac.corpus.formats.table import FORMATS
 from crac.errors import CracError
 
@@ -31,6 +32,7 @@ def predict(
         bool, typer.Option("--given-mentions", help="Only cluster the mentions in the input.")
     ] = False,
     singletons: Annotated[bool, typer.Option(help="Keep entities of one mention.")] = True,
+    zeros: Zeros = ZerosChoice.auto,
     view: Annotated[
         bool, typer.Option("--view", help="Show the entities in colour, as for text in a terminal.")
     ] = False,
@@ -52,6 +54,8 @@ def predict(
         raise CracError("give --treebank or --language, not both")
     if view and (output != "-" or output_format):
         raise CracError("--view prints to the terminal: it goes with neither -o nor --to")
+    if given_mentions and zeros == ZerosChoice.predict:
+        raise CracError("give --given-mentions or --zeros predict, not both")
     inputs = read_inputs(
         path,
         format=input_format,
@@ -76,6 +80,7 @@ def predict(
             inputs,
             singletons=singletons,
             given_mentions=given_mentions,
+            zeros=zeros,
             on_words=advance,
         )
         if plan and output != "-":

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 from crac.corpus.document import Document
 from crac.corpus.files.inputs import Input
 from crac.corpus.files.outputs import Plan, render
+from crac.corpus.formats import conllu
 from crac.corpus.formats.table import FORMATS, format_documents
 from crac.errors import InputError
 from crac.inference.api.rewriting import replace_pronouns
+from crac.inference.zeros import should_predict_zeros
 
 if TYPE_CHECKING:
     from crac.inference.predictor import Predictor
@@ -31,17 +33,31 @@ def predict_inputs(
     *,
     singletons: bool,
     given_mentions: bool,
+    zeros: str,
     on_words: Callable[[int], None],
 ) -> Iterator[list[Document]]:
     """Yield each input's documents. Neighbouring files of one treebank share their batches."""
-    groups = [list(group) for _, group in groupby(inputs, lambda i: (i.treebank, i.language))]
-    routes = [
-        predictor.route(
-            treebank=first.treebank, language=None if first.treebank else first.language
+    decided = [
+        (
+            input,
+            should_predict_zeros(
+                zeros,
+                predictor,
+                input.documents,
+                name=input.place,
+                treebank=input.treebank,
+                is_conllu=input.format == conllu.FORMAT.name,
+                given_mentions=given_mentions,
+            ),
         )
-        for first, *_ in groups
+        for input in inputs
     ]
-    for group, route in zip(groups, routes, strict=True):
+    groups = []
+    for key, pairs in groupby(decided, lambda pair: (pair[0].treebank, pair[0].language, pair[1])):
+        treebank, language, finds_zeros = key
+        route = predictor.route(treebank=treebank, language=None if treebank else language)
+        groups.append(([input for input, _ in pairs], route, finds_zeros))
+    for group, route, finds_zeros in groups:
         others = f" and {len(group) - 1} more" if len(group) > 1 else ""
         logger.info("%s%s: %s", group[0].place, others, route.describe())
         predicted = predictor.predict(
@@ -49,6 +65,7 @@ def predict_inputs(
             route,
             singletons=singletons,
             given_mentions=given_mentions,
+            zeros=finds_zeros,
             on_words=on_words,
         )
         for input in group:

@@ -29,12 +29,14 @@ class Resolver:
         treebank: str | None = None,
         mentions: Spans | None = None,
         singletons: bool = True,
+        zeros: bool = False,
     ) -> Document:
         """Resolve a string, or a list of sentences that are lists of tokens.
 
         `language` chooses the tokeniser and the model's nearest treebank; `treebank` names one.
         With `mentions`, only those are clustered. They are `(start, end)` with the end excluded:
-        characters of a string, or tokens counted through all the token lists.
+        characters of a string, or tokens counted through all the token lists. With `zeros`, dropped
+        pronouns are found too, as mentions without text.
         """
         (document,) = self.predict_many(
             [text],
@@ -42,6 +44,7 @@ class Resolver:
             treebank=treebank,
             mentions=None if mentions is None else [mentions],
             singletons=singletons,
+            zeros=zeros,
         )
         return document
 
@@ -53,6 +56,7 @@ class Resolver:
         treebank: str | None = None,
         mentions: Iterable[Spans] | None = None,
         singletons: bool = True,
+        zeros: bool = False,
     ) -> Iterator[Document]:
         """Resolve texts lazily, in order and in batches. `mentions` has an item for each text."""
         if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
@@ -63,8 +67,12 @@ class Resolver:
                 raise TypeError(f"{name} must be a string, got {type(value).__name__}")
         route = self._predictor.route(treebank=treebank, language=base_language(language))
         language = language or (treebank and language_of(treebank))
+        if not isinstance(zeros, bool):
+            raise TypeError(f"zeros must be True or False, got {zeros!r}")
+        if zeros:
+            self._predictor.check_zeros(given_mentions=mentions is not None)
         documents = _documents(texts, mentions, language)
-        return self._results(documents, route, language, singletons, mentions is not None)
+        return self._results(documents, route, language, singletons, mentions is not None, zeros)
 
     def _results(
         self,
@@ -73,6 +81,7 @@ class Resolver:
         language: str | None,
         singletons: bool,
         given_mentions: bool,
+        zeros: bool,
     ) -> Iterator[Document]:
         """The predictor reads ahead, so a bad text's error waits for the results before it."""
         faults: list[Exception] = []
@@ -84,9 +93,11 @@ class Resolver:
                 faults.append(fault)
 
         for document in self._predictor.predict(
-            until_fault(), route, singletons=singletons, given_mentions=given_mentions
+            until_fault(), route, singletons=singletons, given_mentions=given_mentions, zeros=zeros
         ):
-            yield Document(document, language=language, pronouns=self._predictor.pronouns)
+            yield Document(
+                document, language=language, pronouns=self._predictor.pronouns, zeros=zeros
+            )
         if faults:
             raise faults[0]
 

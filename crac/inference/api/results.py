@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from crac.corpus import document as corpus
@@ -20,10 +22,12 @@ class Mention:
     """With `end`, a slice of `document.words`."""
     end: int
     head: int
-    """The index of its head in `document.words`."""
+    """The index of its head in `document.words`; of a zero, that of the word it depends on."""
     head_text: str
     confidence: float | None
     """The model's probability that the mention joins (or, if first, starts) its entity."""
+    is_zero: bool = False
+    """Whether it is a dropped pronoun. That has no text and no words, and stands after its head."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,26 +47,37 @@ class Document:
         *,
         language: str | None = None,
         pronouns: Collection[str] = (),
+        zeros: bool = False,
     ) -> None:
         self._document = document = with_text(document)
-        self._language, self._pronouns = language, pronouns
+        self._language, self._pronouns, self._zeros = language, pronouns, zeros
         self.text: str = document.text or ""
-        self.word_offsets = tuple(word.offsets or (0, 0) for word in document.words)
+        overt = [word for word in document.words if not word.is_empty]
+        self.word_offsets = tuple(word.offsets or (0, 0) for word in overt)
         self.words = tuple(self.text[start:end] for start, end in self.word_offsets)
-        self.sentences = tuple(self.words[s.start : s.end] for s in document.sentences)
+        # For each of the corpus document's words, zeros included: how many of ours come before it.
+        index = list(accumulate((not word.is_empty for word in document.words), initial=0))
+        self.sentences = tuple(
+            self.words[index[s.start] : index[s.end]] for s in document.sentences
+        )
+        convert = partial(self._mention, index)
         mains = main_mentions(document, language=language, pronouns=pronouns)
         self.entities = tuple(
-            Entity(tuple(map(self._mention, entity.mentions)), self._mention(main))
+            Entity(tuple(map(convert, entity.mentions)), convert(main))
             for entity, main in zip(document.entities, mains, strict=True)
         )
 
     def to_dict(self) -> dict[str, Any]:
         """The text, sentences and entities as plain values, ready for `json.dumps`."""
+
+        def values(mention: Mention) -> dict[str, Any]:
+            return {k: v for k, v in asdict(mention).items() if k != "is_zero" or self._zeros}
+
         return {
             "text": self.text,
             "sentences": [list(sentence) for sentence in self.sentences],
             "entities": [
-                {"main": asdict(entity.main), "mentions": list(map(asdict, entity.mentions))}
+                {"main": values(entity.main), "mentions": list(map(values, entity.mentions))}
                 for entity in self.entities
             ],
         }
@@ -72,7 +87,10 @@ class Document:
         return format_conllu([self._document])
 
     def resolved_text(self) -> str:
-        """The text with third-person pronouns replaced by their entity's main mention."""
+        """The text with third-person pronouns replaced by their entity's main mention.
+
+        Where zeros were asked for, that mention is also put in for a dropped subject.
+        """
         return replace_pronouns(self._document, language=self._language, pronouns=self._pronouns)
 
     def __eq__(self, other: object) -> bool:
@@ -87,15 +105,19 @@ class Document:
 
         return document_html(self._document)
 
-    def _mention(self, mention: corpus.Mention) -> Mention:
-        first, last = self.word_offsets[mention.start][0], self.word_offsets[mention.end - 1][1]
+    def _mention(self, index: list[int], mention: corpus.Mention) -> Mention:
+        start, end = index[mention.start], index[mention.end]
+        head = index[mention.head + 1] - 1  # a zero follows the word that it depends on
+        last = self.word_offsets[end - 1][1]
+        first = self.word_offsets[start][0] if start < end else last
         return Mention(
             text=self.text[first:last],
             start_char=first,
             end_char=last,
-            start=mention.start,
-            end=mention.end,
-            head=mention.head,
-            head_text=self.words[mention.head],
+            start=start,
+            end=end,
+            head=head,
+            head_text=self.words[head],
             confidence=mention.confidence,
+            is_zero=start == end,
         )

@@ -1,24 +1,30 @@
 """A document's text with its third-person pronouns replaced by what they refer to.
 
-A pronoun stays where replacing it would need inflection or a guess.
+The subjects that were predicted as zeros are spelt out too. A pronoun stays where replacing it
+would need inflection or a guess.
 """
 
-from bisect import bisect_left
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection
 
 from crac.corpus.document import Document, Entity, Mention
 from crac.corpus.pronouns import GRAMMARS
 from crac.corpus.text.offsets import with_text
 from crac.corpus.text.tokenizer import base_language
+from crac.inference.api.subjects import word_order
 
 _MAX_WORDS = 12
 _MAX_NESTING = 3
 _APOSTROPHES = ("'", "’")
+_QUOTES = ('"', "“", "”", "„", "«", "»")
 _AFTER_OBJECT = frozenset(
     {"a", "an", "the", "to", "and", "or", "but", "that", "as", "at", "by", "for", "from", "in"}
     | {"into", "of", "on", "with", "if", "when", "about", "again", "up", "out", "his", "my"}
     | {"der", "die", "das", "den", "dem", "ein", "eine", "einen", "und", "oder", "nicht", "zu"}
 )
+
+_Edit = tuple[int, int, str]  # the start and end of some characters, and what takes their place
 
 
 def replace_pronouns(
@@ -44,7 +50,7 @@ def main_mentions(
 class _Rewriter:
     def __init__(self, document: Document, language: str | None, pronouns: Collection[str]) -> None:
         self.text = document.text or ""
-        self.words = document.words
+        self.words, self.sentences = document.words, document.sentences
         self.offsets = [word.offsets or (0, 0) for word in document.words]
         self.forms = [word.form.casefold() for word in document.words]
         self.lowercase = {word.form for word in document.words if word.form.islower()}
@@ -55,6 +61,7 @@ class _Rewriter:
         mentions = [(n, m) for n, entity in enumerate(document.entities) for m in entity.mentions]
         single = {m.start: number for number, m in mentions if len(m.words) == 1}
         self.language = base_language(language)
+        self.word_order = word_order(self.language)
         if self.language not in GRAMMARS:
             self.language = max(
                 GRAMMARS,
@@ -68,6 +75,7 @@ class _Rewriter:
             for word, entity in single.items()
             if self.forms[word] in replaceable and not self.words[word].is_empty
         }
+        self.referents |= {word: single[word] for word in single if self._is_dropped_subject(word)}
         self.candidates = sorted(self.referents)
         self.phrase_starts = {m.start for _, m in mentions if len(m.words) > 1}
         self.mains = [self._main(entity) for entity in document.entities]
@@ -76,10 +84,16 @@ class _Rewriter:
         """The text of `span`, which holds the words `start` to `end - 1`."""
         pieces, position = [], span[0]
         first, last = (bisect_left(self.candidates, bound) for bound in (start, end))
-        for word in self.candidates[first:last]:
-            if (replacement := self._replacement(word, within)) is not None:
-                pieces += [self.text[position : self.offsets[word][0]], replacement]
-                position = self.offsets[word][1]
+        edits = (
+            self._subject(word, within)
+            if self.words[word].is_empty
+            else self._pronoun(word, within)
+            for word in self.candidates[first:last]
+        )
+        for edit_start, edit_end, replacement in sorted(filter(None, edits)):
+            if position <= edit_start and edit_end <= span[1]:
+                pieces += [self.text[position:edit_start], replacement]
+                position = edit_end
         return "".join([*pieces, self.text[position : span[1]]])
 
     def _main(self, entity: Entity) -> Mention | None:
@@ -121,30 +135,66 @@ class _Rewriter:
     def _opens(self, word: int) -> bool:
         return word in self.openers or self.forms[word - 1] in ('"', "“", "„", "«", "»", ":")
 
-    def _replacement(self, word: int, within: frozenset[int]) -> str | None:
-        entity, form = self.referents[word], self.words[word].form
-        main = self.mains[entity]
+    def _pronoun(self, word: int, within: frozenset[int]) -> _Edit | None:
+        main, form = self.mains[self.referents[word]], self.words[word].form
         is_polite = self.language == "de" and form.istitle() and not self._opens(word)
         possessive = self._is_possessive(word)
         if main is None or possessive is None or is_polite or self._is_attached(word):
             return None
-        if entity in within or len(within) >= _MAX_NESTING or main.start <= word < main.end:
+        if (phrase := self._phrase(word, main, main.start, within)) is None:
             return None
-        end = self._core_end(main)
-        if any(self.referents.get(inner) in within for inner in range(main.start, end)):
-            return None  # two entities that are each described by the other
-        span = self.offsets[main.start][0], self.offsets[end - 1][1]
-        phrase = " ".join(self.rewrite(main.start, end, span, within | {entity}).split())
         if possessive:
             if self.language == "de" and not self._is_name(main):
                 return None
             phrase += self._possessive_ending(phrase, word)
         if len(form) > 1 and form.isupper():
-            return phrase.upper()
-        if form[0].isupper() and not within:
+            return *self.offsets[word], phrase.upper()
+        return *self.offsets[word], self._cased(
+            phrase, main.start, form[0].isupper() and not within
+        )
+
+    def _subject(self, zero: int, within: frozenset[int]) -> _Edit | None:
+        main, verb = self.mains[self.referents[zero]], self.words[zero].deps[0][0]
+        sentence = self.sentences[bisect_right(self.sentences, zero, key=lambda s: s.start) - 1]
+        overt = [n for n in range(sentence.start, sentence.end) if not self.words[n].is_empty]
+        forms = [self.forms[n] for n in overt]
+        place = self.word_order.place(forms, overt.index(verb))
+        # In a quotation, the subject is often its speaker, and the verb in the first person.
+        is_quoted = sum(form in _QUOTES for form in forms[: overt.index(verb)]) % 2
+        is_other_person = re.search("Person=[12]", self.words[verb].feats or "")
+        if main is None or place is None or is_quoted or is_other_person or within:
+            return None
+        first = main.start + (self.forms[main.start] in self.word_order.prepositions)
+        if first > main.head or (phrase := self._phrase(zero, main, first, within)) is None:
+            return None
+        if place > overt.index(verb):
+            end = self.offsets[overt[place - 1]][1]
+            return end, end, " " + self._cased(phrase, first, False)
+        start = self.offsets[overt[place]][0]
+        letter = self.text[start]
+        opens = letter.isupper() and self._opens(overt[place])
+        following = letter.lower() if opens else letter
+        return start, start + 1, f"{self._cased(phrase, first, opens)} {following}"
+
+    def _is_dropped_subject(self, word: int) -> bool:
+        """A predicted one: an empty node of the input has an ID."""
+        node = self.words[word]
+        return node.is_empty and not node.id and any(r.startswith("nsubj") for _, r in node.deps)
+
+    def _phrase(self, word: int, main: Mention, first: int, within: frozenset[int]) -> str | None:
+        """The text of the main mention from `first` on, unless it cannot stand in for the word."""
+        entity, end = self.referents[word], self._core_end(main)
+        if entity in within or len(within) >= _MAX_NESTING or main.start <= word < main.end:
+            return None
+        if any(self.referents.get(inner) in within for inner in range(first, end)):
+            return None  # two entities that are each described by the other
+        span = self.offsets[first][0], self.offsets[end - 1][1]
+        return " ".join(self.rewrite(first, end, span, within | {entity}).split())
+
+    def _cased(self, phrase: str, first: int, capital: bool) -> str:
+        if capital:
             return phrase[:1].upper() + phrase[1:]
-        starts_as_written = phrase.startswith(self.words[main.start].form)
-        if starts_as_written and self._has_passing_capital(main.start):
+        if phrase.startswith(self.words[first].form) and self._has_passing_capital(first):
             return phrase[:1].lower() + phrase[1:]
         return phrase
 
