@@ -1,23 +1,57 @@
-"""The known treebanks, their languages and their groups, from `conf/`."""
+"""The known treebanks, with their languages, editions, zeros and groups, from `conf/`."""
 
 from collections import Counter
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ModelWrapValidatorHandler, model_validator
 
 from crac.resources import CONF
 from crac.settings import Settings, load_yaml
 
+_CATALOG = CONF / "treebanks.yaml"
+
 
 class _Treebank(Settings):
     language: str
+    editions: tuple[int, ...] = ()
+    zeros: bool = False
+    stand_ins: tuple[str, ...] = ()
 
 
-class _Treebanks(Settings):
-    version: Literal[1]
+class _Splits(Settings):
+    dev: str
+    test: str
+
+
+class Catalog(Settings):
+    version: Literal[2]
+    editions: dict[int, _Splits]
     treebanks: dict[str, _Treebank]
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _from_version_1(cls, values: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        """Version 1 listed the treebanks of 2023, with only their languages."""
+        if not isinstance(values, dict) or values.get("version") != 1:
+            return validate(values)
+        editions = {2023: {"dev": "dev", "test": "test"}}
+        catalog = validate(values | {"version": 2, "editions": editions})
+        treebanks = {
+            name: treebank.model_copy(update={"editions": (2023,)})
+            for name, treebank in catalog.treebanks.items()
+        }
+        return catalog.model_copy(update={"treebanks": treebanks})
+
+    @model_validator(mode="after")
+    def _names_are_listed(self) -> Self:
+        for name, treebank in self.treebanks.items():
+            unknown = [year for year in treebank.editions if year not in self.editions]
+            strangers = [other for other in treebank.stand_ins if other not in self.treebanks]
+            if unknown or strangers:
+                raise ValueError(f"{name} names {[*unknown, *strangers][0]}, which is not listed")
+        return self
 
 
 class Groups(Settings):
@@ -37,7 +71,10 @@ class Groups(Settings):
         return {**self._group(treebank), treebank: 1.0}
 
     def relatives(self, treebank_or_language: str) -> list[str]:
-        """Other listed treebanks that can stand in: those of its language first, then by weight."""
+        """Other treebanks that can stand in.
+
+        Those of its language come first, then its group by weight, and last its own `stand_ins`.
+        """
         language = language_of(treebank_or_language)
         weights = {
             name: weight
@@ -46,7 +83,9 @@ class Groups(Settings):
             if language_of(name) == language
         } | self._group(treebank_or_language)
         weights.pop(treebank_or_language, None)
-        return sorted(weights, key=lambda name: (language_of(name) != language, -weights[name]))
+        kin = sorted(weights, key=lambda name: (language_of(name) != language, -weights[name]))
+        known = load_treebanks().get(treebank_or_language)
+        return list(dict.fromkeys([*kin, *(known.stand_ins if known else ())]))
 
     def _group(self, treebank: str) -> dict[str, float]:
         language, groups = language_of(treebank), self.groups.values()
@@ -55,8 +94,14 @@ class Groups(Settings):
         return (own or by_language or [{}])[0]
 
 
-def official_treebanks() -> list[str]:
-    return list(load_treebanks())
+def official_treebanks(edition: int = 2023) -> list[str]:
+    return [name for name, treebank in load_treebanks().items() if edition in treebank.editions]
+
+
+def has_zeros(treebank: str) -> bool:
+    """Whether it is known to mark dropped pronouns as empty nodes; False if it is not listed."""
+    known = load_treebanks().get(treebank)
+    return known is not None and known.zeros
 
 
 def language_of(treebank: str) -> str:
@@ -69,5 +114,9 @@ def load_groups(path: str | Path | None = None) -> Groups:
 
 
 @cache
-def load_treebanks(path: Path = CONF / "treebanks.yaml") -> dict[str, _Treebank]:
-    return load_yaml(_Treebanks, path).treebanks
+def load_catalog(path: Path = _CATALOG) -> Catalog:
+    return load_yaml(Catalog, path)
+
+
+def load_treebanks(path: Path = _CATALOG) -> dict[str, _Treebank]:
+    return load_catalog(path).treebanks
