@@ -1,21 +1,15 @@
-import io
-import zipfile
-
 import pytest
 
 from crac.corpus.files.discovery import find_files, parse_name
 from crac.corpus.files.splits import select_split
+from crac.corpus.files.treebanks import find_treebanks
 from crac.errors import InputError
+from tests.mirror import zipped
 
 DEV = "xx_a-corefud-dev.conllu"
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
+MINIDEV = "xx_a-corefud-minidev.conllu"
+TEST = "xx_a-corefud-test.conllu"
+GOLD, BLIND = b"_\tEntity=(e1--1)", b"# global.Entity = eid"
 
 
 def fill(folder, files):
@@ -64,9 +58,33 @@ def test_minidev_stands_in_per_treebank(tmp_path):
         ({"a.zip": zipped({DEV: "text"})[:-9]}, "a.zip", "a.zip: damaged"),
         ({"a.zip": zipped({DEV: "text"}).replace(b"text", b"test")}, "a.zip", "a.zip: damaged"),
         ({f"a/{DEV}": b"1", f"b/{DEV}": b"2"}, ".", "differs from .*also xx_a dev"),
+        ({f"a/{DEV}": GOLD, f"b/{DEV}": GOLD * 2, f"c/{DEV}": BLIND}, ".", "b/.* differs from"),
+        ({f"a/{DEV}": GOLD, f"b/{DEV}": BLIND, f"c/{DEV}": BLIND * 2}, ".", "c/.* differs from"),
+        ({f"a/{TEST}": GOLD, f"b/{TEST}": BLIND}, ".", "differs from .*also xx_a test"),
     ],
 )
 def test_faults(tmp_path, files, path, message):
     fill(tmp_path, files)
     with pytest.raises(InputError, match=message):
         find_files(tmp_path / path)[0].source.read_bytes()
+
+
+@pytest.mark.parametrize(("first", "second"), [(GOLD, BLIND), (BLIND, GOLD)])
+def test_a_gold_and_a_blind_dev_file_of_one_name_are_one_file(tmp_path, first, second):
+    fill(tmp_path, {f"a/{MINIDEV}": first, f"b/{MINIDEV}": second})
+    [file] = find_files(tmp_path)
+    assert (file.source.read_bytes(), file.input.read_bytes()) == (GOLD, BLIND)
+
+
+def test_a_blind_minidev_is_no_dev_set(tmp_path, caplog):
+    fill(tmp_path, {"xx_a-corefud-train.conllu": GOLD, MINIDEV: BLIND})
+    assert find_treebanks(tmp_path)["xx_a"].dev == []
+    assert "where it has no coreference: xx_a" in caplog.text
+    fill(tmp_path, {f"gold/{MINIDEV}": GOLD})
+    assert [source.read_bytes() for source in find_treebanks(tmp_path)["xx_a"].dev] == [GOLD]
+
+
+def test_json_is_passed_over_only_beside_official_conllu(tmp_path):
+    fill(tmp_path, {DEV: GOLD, "xx_a-corefud-dev.json": b"", "a.json": b"", "own/b.json": b""})
+    found = find_files(tmp_path, (".conllu", ".json"))
+    assert [file.source.name for file in found] == ["b.json", DEV]

@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from crac.errors import InputError
@@ -11,6 +12,7 @@ from crac.source import Source
 
 _OFFICIAL_NAME = re.compile(r"(.+)-corefud-(train|dev|test|minidev|minitest)\.[^.]+")
 _MAX_ZIP_DEPTH = 3
+_ENTITY = re.compile(rb"[\t|]Entity=")
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +20,18 @@ class DataFile:
     source: Source
     treebank: str | None
     split: str | None
+    blind: Source | None = None
+    """The same dev set without its coreference, if that was found too."""
+
+    @property
+    def input(self) -> Source:
+        """What a system is given to resolve."""
+        return self.blind or self.source
+
+
+def is_blind(source: Source) -> bool:
+    """Whether it is a CoNLL-U file without coreference."""
+    return _has_suffix(source, ".conllu") and not _ENTITY.search(source.read_bytes())
 
 
 def parse_name(filename: str) -> tuple[str | None, str | None]:
@@ -31,6 +45,7 @@ def find_files(path: str | Path, suffixes: Sequence[str] = (".conllu",)) -> list
 
     Zips inside a folder or zip are opened only if it has no such files of its own, so that a
     release beside its unpacked copy, or a submission beside its input, is not read twice.
+    The task gives a gold dev file and its blind input one name; they are found as one file.
     """
     path = Path(path)
     if not path.exists():
@@ -51,7 +66,11 @@ def _describe(place: object, contents: list[Source], suffixes: Sequence[str]) ->
     if not sources:
         raise InputError(place, None, f"holds no {' or '.join(suffixes)} files")
     sources.sort(key=lambda source: (source.name, str(source)))
-    return _without_copies(DataFile(source, *parse_name(source.name)) for source in sources)
+    files = [DataFile(source, *parse_name(source.name)) for source in sources]
+    namesakes = defaultdict(list)
+    for file in _without_json_views(files):
+        namesakes[(file.treebank, file.split) if file.treebank else file].append(file)
+    return [_as_one(group) for group in namesakes.values()]
 
 
 def _is_hidden(name: str) -> bool:
@@ -89,19 +108,42 @@ def _members(source: Source) -> list[Source]:
 
 
 def _choose(sources: list[Source], suffixes: tuple[str, ...]) -> list[Source]:
-    return [source for source in sources if source.name.lower().endswith(suffixes)] or [
+    return [source for source in sources if _has_suffix(source, *suffixes)] or [
         found
         for source in sources
-        if source.name.lower().endswith(".zip") and len(source.members) < _MAX_ZIP_DEPTH
+        if _has_suffix(source, ".zip") and len(source.members) < _MAX_ZIP_DEPTH
         for found in _choose(_members(source), suffixes)
     ]
 
 
-def _without_copies(files: Iterable[DataFile]) -> list[DataFile]:
-    kept: dict[object, DataFile] = {}
-    for file in files:
-        first = kept.setdefault((file.treebank, file.split) if file.treebank else file, file)
-        if first is not file and first.source.read_bytes() != file.source.read_bytes():
+def _has_suffix(source: Source, *suffixes: str) -> bool:
+    return source.name.lower().endswith(suffixes)
+
+
+def _without_json_views(files: list[DataFile]) -> list[DataFile]:
+    """The task's zips hold `.json` files beside the CoNLL-U files that they were made from."""
+
+    def folder(file: DataFile) -> Path:
+        return Path(str(file.source)).parent
+
+    official = {folder(f) for f in files if f.treebank and _has_suffix(f.source, ".conllu")}
+    return [f for f in files if not (_has_suffix(f.source, ".json") and folder(f) in official)]
+
+
+def _as_one(files: list[DataFile]) -> DataFile:
+    """Files of one treebank and split must be copies, or else a dev set's gold and blind forms."""
+    if len(files) > 1 and files[0].split in ("dev", "minidev"):
+        blind = [file for file in files if is_blind(file.source)]
+        gold = [file for file in files if file not in blind]
+        if blind and gold and all(_has_suffix(file.source, ".conllu") for file in gold):
+            return replace(_first_of_copies(gold), blind=_first_of_copies(blind).source)
+    return _first_of_copies(files)
+
+
+def _first_of_copies(files: list[DataFile]) -> DataFile:
+    first, *others = files
+    for file in others:
+        if first.source.read_bytes() != file.source.read_bytes():
             cause = f"differs from {first.source}, also {file.treebank} {file.split}; keep one"
             raise InputError(file.source, None, cause)
-    return list(kept.values())
+    return first

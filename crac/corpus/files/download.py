@@ -1,4 +1,4 @@
-"""Fetching a CorefUD release or the blind test set."""
+"""Fetching a CorefUD release, or the files of an edition of the shared task."""
 
 import hashlib
 import logging
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import httpx
 
-from crac.corpus.files.discovery import DataFile, find_in_zip
+from crac.corpus.files.discovery import DataFile, find_in_zip, is_blind
 from crac.corpus.files.splits import select_split
 from crac.errors import CracError, InputError
 from crac.files import atomic_path
@@ -19,6 +19,7 @@ from crac.source import Source
 logger = logging.getLogger(__name__)
 
 _LINDAT = "https://lindat.mff.cuni.cz/repository/server/api/core/bitstreams/handle/11234"
+_TASK = "https://ufal.mff.cuni.cz/~mnovak/files"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +31,32 @@ class Package:
     version: str
     reported_sha256: str | None = None
     """Recorded by a third party, so a mismatch is only a warning."""
+    blind: bool | None = None
+    """Whether its files lack coreference, where their names do not tell."""
 
 
 def _release(version: str, handle: str, sha256: str | None = None) -> Package:
     filename = f"CorefUD-{version}-public.zip"
     return Package(filename, f"{_LINDAT}/{handle}/{filename}", "train", version, sha256)
+
+
+def _blind_test(version: str) -> Package:
+    return Package("test-blind.zip", f"{_TASK}/corefud-{version}/test-blind.zip", "test", version)
+
+
+def _task_zips(folder: str, version: str, inputs: str) -> tuple[Package, ...]:
+    """The unconstrained track's files. Inputs of the kind `zeropred` have predicted empty nodes."""
+
+    def package(kind: str, split: str) -> Package:
+        name = f"unc-{kind}-{split}.zip"
+        return Package(name, f"{_TASK}/{folder}/{name}", split, version, blind=kind != "gold")
+
+    return (
+        package("gold", "train"),
+        package("gold", "minidev"),
+        package(f"input_{inputs}", "minidev"),
+        package(f"input_{inputs}", "minitest"),
+    )
 
 
 PACKAGES = {
@@ -44,12 +66,15 @@ PACKAGES = {
     "1.4": _release(
         "1.4", "1-6108", "51814a8e2996f459cf3f4fa491c161b4fd59991d3390b4484dac901600cd9173"
     ),
-    "test-blind": Package(
-        "test-blind.zip",
-        "https://ufal.mff.cuni.cz/~mnovak/files/corefud-1.1/test-blind.zip",
-        "test",
-        "1.1",
-    ),
+    "test-blind": _blind_test("1.1"),
+}
+EDITIONS = {
+    "2023": (PACKAGES["1.1"], _blind_test("1.1")),
+    "2024": (PACKAGES["1.2"], _blind_test("1.2")),
+    "2025": _task_zips("crac25", "1.3", "blind"),
+    "2025-zeropred": _task_zips("crac25", "1.3", "zeropred"),
+    "2026": _task_zips("crac26", "1.4", "blind"),
+    "2026-zeropred": _task_zips("crac26", "1.4", "zeropred"),
 }
 
 
@@ -61,17 +86,39 @@ def download(
     sha256: str | None = None,
     force: bool = False,
 ) -> Path:
-    """Fetch one of PACKAGES into `folder`, unless it is there already, and return the zip.
+    """Fetch one of PACKAGES into `folder` and return the zip, or one of EDITIONS into
+    `folder/name` and return that.
 
-    The zip appears only once it has been checked.
+    A zip that is there already is checked and kept. A new one appears only once it is checked.
     """
+    if name in EDITIONS:
+        if sha256:
+            raise CracError(f"--sha256 checks one zip, and {name} has {len(EDITIONS[name])}")
+        return download_edition(name, folder / name, url=url, force=force)
     if name not in PACKAGES:
-        raise CracError(f"nothing to download is called {name!r}: choose {', '.join(PACKAGES)}")
-    package = replace(PACKAGES[name], url=url or PACKAGES[name].url)
+        names = ", ".join([*EDITIONS, *PACKAGES])
+        raise CracError(f"nothing to download is called {name!r}: choose {names}")
+    return _obtain(replace(PACKAGES[name], url=url or PACKAGES[name].url), folder, sha256, force)
+
+
+def download_edition(
+    name: str, folder: Path, *, url: str | None = None, force: bool = False
+) -> Path:
+    """Fetch the zips of one of EDITIONS into `folder`. `url` is a folder that mirrors them.
+
+    They stay zipped, which keeps a gold and a blind file of the same name apart.
+    """
+    for package in EDITIONS[name]:
+        address = f"{url.rstrip('/')}/{package.filename}" if url else package.url
+        _obtain(replace(package, url=address), folder, None, force)
+    return folder
+
+
+def _obtain(package: Package, folder: Path, sha256: str | None, force: bool) -> Path:
     target = folder / package.filename
     if target.exists() and not force:
         if fault := _fault(target, package, sha256):
-            raise InputError(target, None, f"{fault}; replace it with --force")
+            raise InputError(target, None, f"{fault}; remove it, or download with --force")
         logger.info("%s is already there", target)
         return target
     with atomic_path(target) as draft:
@@ -113,6 +160,8 @@ def _fault(path: Path, package: Package, sha256: str | None) -> str | None:
         return f"is not the zip expected: {error.cause}"
     if not select_split(files, package.split):
         return f"has no files named <treebank>-corefud-{package.split}.conllu"
+    if package.blind is not None and package.blind != all(is_blind(f.source) for f in files):
+        return "has coreference, so it is not blind" if package.blind else "has no coreference"
     if others := _versions(files) - {package.version}:
         return f"is CorefUD {', '.join(sorted(others))}, not {package.version}"
     if package.reported_sha256 not in (None, digest):

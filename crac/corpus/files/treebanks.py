@@ -1,6 +1,7 @@
 """Which files are whose training and dev data."""
 
 import hashlib
+import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,14 +9,16 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
-from crac.corpus.catalog import language_of, official_treebanks
+from crac.corpus.catalog import language_of, load_treebanks
 from crac.corpus.document import Document
-from crac.corpus.files.discovery import DataFile, find_files
+from crac.corpus.files.discovery import DataFile, find_files, is_blind
 from crac.corpus.files.splits import path_from, place
 from crac.corpus.formats.table import ANNOTATED_SUFFIXES, read_documents
 from crac.corpus.limits import check_limits
 from crac.errors import CracError, InputError
 from crac.source import Source
+
+logger = logging.getLogger(__name__)
 
 _UNMARKED = ""
 _NAME = re.compile(r"\w[\w.+-]*")
@@ -47,7 +50,7 @@ def find_treebanks(
     If one name is wanted and the data lacks it, it becomes the name of the files without an
     official name, provided that they are one corpus.
     """
-    files = find_files(data, ANNOTATED_SUFFIXES)
+    files = _without_blind_minidev(find_files(data, ANNOTATED_SUFFIXES))
     placed = [(file, *_place(file, data)) for file in files]
     unofficial = {name for file, name, _ in placed if file.treebank is None}
     known = {name for _, name, _ in placed}
@@ -81,7 +84,7 @@ def find_treebanks(
 def without(
     treebanks: dict[str, TreebankFiles], excluded: Sequence[str]
 ) -> dict[str, TreebankFiles]:
-    known = {*treebanks, *official_treebanks()}
+    known = {*treebanks, *load_treebanks()}
     known |= set(map(language_of, known))
     for name in excluded:
         if name not in known:
@@ -105,6 +108,15 @@ def fingerprint(sources: Sequence[Source]) -> str:
     for source in sources:
         digest.update(hashlib.sha256(source.read_bytes()).digest())
     return digest.hexdigest()
+
+
+def _without_blind_minidev(files: list[DataFile]) -> list[DataFile]:
+    """A blind file has the gold one's name, but every checkpoint and threshold scores 0 on it."""
+    blind = [file for file in files if file.split == "minidev" and is_blind(file.source)]
+    if blind:
+        names = ", ".join(str(file.treebank) for file in blind)
+        logger.warning("not using minidev as a dev set where it has no coreference: %s", names)
+    return [file for file in files if file not in blind]
 
 
 def _place(file: DataFile, data: Path) -> tuple[str, str]:
