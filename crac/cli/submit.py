@@ -13,9 +13,24 @@ from crac.resources import EXAMPLES
 def submit(
     data: Annotated[
         Path | None,
-        typer.Argument(help="A CorefUD zip, folder or file. Default: the bundled examples."),
+        typer.Argument(
+            help="A CorefUD zip, folder or file. Default: the bundled examples, "
+            "or with --edition, data/YEAR."
+        ),
     ] = None,
-    split: Annotated[str, typer.Option(help="The split to resolve.")] = "test",
+    split: Annotated[
+        str, typer.Option(help="The split to resolve; test and dev also find minitest and minidev.")
+    ] = "test",
+    edition: Annotated[
+        int | None,
+        typer.Option(metavar="YEAR", help="The year of the shared task. Default: inferred."),
+    ] = None,
+    download: Annotated[
+        bool, typer.Option("--download", help="First fetch the edition's files into DATA.")
+    ] = False,
+    url: Annotated[
+        str | None, typer.Option(help="Download from the folder at this address instead.")
+    ] = None,
     model: Annotated[
         list[str] | None,
         typer.Option(help="A model folder or hub id; repeat it for an ensemble."),
@@ -36,10 +51,15 @@ def submit(
     from crac.report.tables import scores_as_table
     from crac.workflows import submission
 
+    if data is None and edition is not None:
+        data = Path("data", str(edition))
     result = submission.submit(
         data or EXAMPLES,
         out,
         split=split,
+        edition=edition,
+        download=download,
+        url=url,
         model=model,
         recipe=recipe,
         overrides=overrides or (),

@@ -17,33 +17,52 @@ def validate(
         Path | None,
         typer.Option(
             "--input",
-            help="The data it was made from. The words must agree, and its errors are forgiven.",
+            help="The data it was made from. The words and ids must agree, zeros need DEPS, "
+            "and its errors are forgiven.",
+        ),
+    ] = None,
+    year: Annotated[
+        int | None,
+        typer.Option(
+            "--edition",
+            metavar="YEAR",
+            help="The year whose treebanks it must cover. Default: inferred.",
         ),
     ] = None,
     max_errors: Annotated[int, typer.Option(min=1, help="Errors to print per file.")] = 10,
 ) -> None:
     """Check files with UD's validator, as the shared task does. Exits with 1 if one is invalid."""
-    from crac.corpus import validation
+    from crac.corpus import editions, validation
     from crac.corpus.files.discovery import find_files
 
+    edition = None if year is None else editions.load_edition(year)
     files = find_files(path)
-    inputs = {file.source.name: file.source for file in find_files(original)} if original else {}
+    given = find_files(original) if original else []
+    inputs = {file.source.name: file.input for file in given}
     if len(files) == len(inputs) == 1:
-        inputs = {files[0].source.name: next(iter(inputs.values()))}
+        inputs = {files[0].source.name: given[0].input}
     failed = False
     for file in files:
         if original and file.source.name not in inputs:
             raise InputError(original, None, f"has no {file.source.name}")
-        problems = validation.validate(file.source, made_from=inputs.get(file.source.name))
-        errors = [problem for problem in problems if not problem.inherited]
-        validation.warn_of_inherited(problems)
+        made_from = inputs.get(file.source.name)
+        problems = validation.validate(file.source, made_from=made_from, warn_of_heads=True)
+        errors = [problem for problem in problems if problem.stops_scorer or not problem.inherited]
+        validation.warn_of_inherited(problem for problem in problems if not problem.stops_scorer)
         for problem in errors[:max_errors]:
             typer.echo(problem)
         typer.echo(f"{file.source}: " + (f"{len(errors)} error(s)" if errors else "valid"))
         failed = failed or bool(errors)
-    if files[0].source.members:
-        if any(file.source.members != (file.source.name,) for file in files):
-            logger.warning("the zip has folders, and a submission must be flat")
-        validation.warn_of_absent(file.treebank for file in files)
+    is_zipped = bool(files[0].source.members)
+    if is_zipped and any(file.source.members != (file.source.name,) for file in files):
+        logger.warning("the zip has folders, and a submission must be flat")
+    if edition:
+        editions.warn_of_foreign(edition, files)
+        editions.warn_of_absent(edition, files)
+    elif is_zipped:
+        # The input tells the edition even where all that is new in it has been left out.
+        splits = {file.split for file in files}
+        expected = [file for file in given if file.split in splits]
+        editions.warn_of_absent(editions.infer_edition([*files, *expected]), files)
     if failed:
         raise typer.Exit(1)

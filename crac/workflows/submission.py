@@ -9,14 +9,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crac.corpus.document import Document
-from crac.corpus.files.discovery import find_files
+from crac.corpus.editions import (
+    Edition,
+    infer_edition,
+    load_edition,
+    warn_of_absent,
+    warn_of_foreign,
+)
+from crac.corpus.files.discovery import DataFile, find_files
+from crac.corpus.files.download import download_edition
 from crac.corpus.files.splits import select_split
 from crac.corpus.formats.conllu import read_conllu, write_conllu
 from crac.corpus.heads import has_placeholder_heads
-from crac.corpus.validation import validate, warn_of_absent, warn_of_inherited
+from crac.corpus.validation import validate, warn_of_inherited
 from crac.errors import CracError, InputError
 from crac.files import atomic_path
 from crac.progress import progress
+from crac.scoring.correspondence import check_same_documents
 from crac.scoring.scorer import Scores, score_documents
 from crac.source import Source
 
@@ -29,6 +38,7 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True, slots=True)
 class Submission:
     path: Path
+    edition: int
     routes: dict[str, str] = field(default_factory=dict)
     """For each treebank, which model resolved it."""
     zero_shot: list[str] = field(default_factory=list)
@@ -44,6 +54,8 @@ class _Input:
     treebank: str
     source: Source
     documents: list[Document]
+    key: list[Document]
+    """The same documents, or those of the gold file where a blind one is resolved."""
 
 
 def submit(
@@ -51,6 +63,9 @@ def submit(
     out: Path,
     *,
     split: str = "test",
+    edition: int | None = None,
+    download: bool = False,
+    url: str | None = None,
     model: "Sources" = None,
     recipe: str | None = None,
     overrides: Sequence[str] = (),
@@ -60,16 +75,28 @@ def submit(
 ) -> Submission:
     """Write `out/submission.zip`. With a recipe, first train `out/model` on the same data.
 
+    `edition` is a year; without it, the names of the files decide. With `download`, that edition's
+    files are first fetched into the folder `data`, from the mirror at `url` if there is one.
     Every input is read before anything slow starts, and the zip appears whole or not at all.
     """
     if model and recipe:
         raise CracError("give --model or --recipe, not both")
     if overrides and not recipe:
         raise CracError("--set changes a recipe, so it needs --recipe")
-    submission = Submission(out / "submission.zip")
-    _check_target(submission.path, data)
-    inputs = _read_inputs(data, split)
-    warn_of_absent(item.treebank for item in inputs)
+    if download and edition is None:
+        raise CracError("--download needs --edition, to know which year's files to fetch")
+    if url and not download:
+        raise CracError("--url names a mirror, so it needs --download")
+    named = None if edition is None else load_edition(edition)
+    target = out / "submission.zip"
+    _check_target(target, data)
+    if download:
+        if data.is_file():
+            raise InputError(data, None, "is a file, and --download needs a folder")
+        download_edition(str(edition), data, url=url)
+    files = _choose_files(data, split, named)
+    inputs = [_read_input(file.treebank, file) for file in files if file.treebank]
+    submission = Submission(target, _check_edition(files, named).year)
     if recipe:
         model = _train(recipe, overrides, data, out / "model")
 
@@ -95,17 +122,40 @@ def _check_target(target: Path, data: Path) -> None:
         raise InputError(folder, None, "is not a folder that can be written to")
 
 
-def _read_inputs(data: Path, split: str) -> list[_Input]:
+def _choose_files(data: Path, split: str, edition: Edition | None) -> list[DataFile]:
     files = find_files(data)
     chosen = select_split(files, split)
+    if edition:  # a folder may hold one year's test files beside another's minitest files
+        chosen = [file for file in files if file.split == edition.own_name(split)] or chosen
     if not chosen:
-        cause = f"has no file named <treebank>-corefud-{split}.conllu"
+        name = edition.own_name(split) if edition else split
+        cause = f"has no file named <treebank>-corefud-{name}.conllu"
         if splits := sorted({file.split for file in files if file.split}):
             cause += f"; give --split {' or '.join(splits)}"
         raise InputError(data, None, cause)
     if unnamed := [file.source.name for file in files if file.treebank is None]:
         logger.warning("skipping files without an official name: %s", ", ".join(unnamed))
-    return [_Input(f.treebank, f.source, read_conllu(f.source)) for f in chosen if f.treebank]
+    return chosen
+
+
+def _read_input(treebank: str, file: DataFile) -> _Input:
+    key = read_conllu(file.source)
+    if file.blind is None:
+        return _Input(treebank, file.source, key, key)
+    documents = read_conllu(file.blind)
+    check_same_documents(key, documents, file.blind)
+    return _Input(treebank, file.blind, documents, key)
+
+
+def _check_edition(files: list[DataFile], named: Edition | None) -> Edition:
+    """The edition that was named, or else that of the files, after a warning of what is amiss."""
+    edition = named or infer_edition(files)
+    if named:
+        warn_of_foreign(named, files)
+    else:
+        logger.info("taking the files for %s, by their names", edition)
+    warn_of_absent(edition, files)
+    return edition
 
 
 def _train(recipe: str, overrides: Sequence[str], data: Path, out: Path) -> Path:
@@ -135,11 +185,11 @@ def _resolve(
         raise CracError(f"no submission was written, as the output is invalid: {ours[0]}")
     warn_of_inherited(problems)
 
-    if any(document.entities for document in item.documents):
+    if any(document.entities for document in item.key):
         written = read_conllu(response)  # score what the organisers would read
-        if has_placeholder_heads(item.documents):
-            exact = score_documents(item.documents, written, match="exact")
+        if has_placeholder_heads(item.key):
+            exact = score_documents(item.key, written, match="exact")
             submission.exact_scores[item.treebank] = exact
         else:
-            submission.scores[item.treebank] = score_documents(item.documents, written)
+            submission.scores[item.treebank] = score_documents(item.key, written)
     return response
