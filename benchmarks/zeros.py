@@ -56,8 +56,8 @@ def measure(predictor: Predictor, name: str, source: Source, *, syntax: bool) ->
     zeros = score_zeros(keys, responses["predicted"])
     return [
         *(score_documents(keys, documents).conll for documents in responses.values()),
-        zeros.parents.f1,
-        zeros.anaphors.f1,
+        zeros.zero_parent.f1,
+        zeros.zero.f1,
         seconds["predicted"] / seconds["none"],
     ]
 

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from crac.cli import console
+from crac.cli.zeros import Zeros, ZerosChoice
 from crac.resources import EXAMPLES
 
 
@@ -46,6 +47,7 @@ def submit(
     device: Annotated[str | None, typer.Option(help="Where to predict: cpu, cuda, ...")] = None,
     precision: Annotated[str, typer.Option(help="The number format to compute in.")] = "auto",
     singletons: Annotated[bool, typer.Option(help="Write entities of one mention.")] = True,
+    zeros: Zeros = ZerosChoice.auto,
 ) -> None:
     """Resolve every treebank in DATA and write a validated zip; score it if DATA has gold."""
     from crac.report.tables import scores_as_table
@@ -66,6 +68,7 @@ def submit(
         device=device,
         precision=precision,
         singletons=singletons,
+        zeros=zeros,
     )
     if result.scores:
         table = replace(scores_as_table(result.scores), title="F1 in percent, by head match")

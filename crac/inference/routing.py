@@ -12,7 +12,7 @@ from crac.errors import CracError
 class Route:
     treebank: str | None
     """The treebank whose adapter, heads and thresholds are used; None for the joint model."""
-    reason: Literal["own", "language", "group", "only", "joint"]
+    reason: Literal["own", "language", "group", "stand-in", "only", "joint"]
     zero_shot: bool = False
     """Whether the model was not trained on the treebank, or the language, that was asked for."""
     others: tuple["Route", ...] = ()
@@ -26,6 +26,7 @@ class Route:
             "own": f"the model of {self.treebank}",
             "language": f"the model of {self.treebank}, of the same language",
             "group": f"the model of {self.treebank}, of the same group",
+            "stand-in": f"the model of {self.treebank}, as a stand-in",
             "only": f"the model of {self.treebank}, the only one",
             "joint": "the joint model",
         }[self.reason]
@@ -58,5 +59,6 @@ def _nearest(known: Collection[str], treebank: str | None, language: str | None)
         if language_of(name) == language_of(request):
             return Route(name, "language", zero_shot=treebank is not None)
     if relatives:
-        return Route(relatives[0], "group", zero_shot=True)
+        is_member = relatives[0] in load_groups().members(request)
+        return Route(relatives[0], "group" if is_member else "stand-in", zero_shot=True)
     return Route(None, "joint", zero_shot=True)

@@ -22,8 +22,10 @@ from crac.corpus.files.splits import select_split
 from crac.corpus.formats.conllu import read_conllu, write_conllu
 from crac.corpus.heads import has_placeholder_heads
 from crac.corpus.validation import validate, warn_of_inherited
+from crac.corpus.zeros import without_empty_nodes
 from crac.errors import CracError, InputError
 from crac.files import atomic_path
+from crac.inference.zeros import should_predict_zeros
 from crac.progress import progress
 from crac.scoring.correspondence import check_same_documents
 from crac.scoring.scorer import Scores, score_documents
@@ -72,6 +74,7 @@ def submit(
     device: str | None = None,
     precision: str = "auto",
     singletons: bool = True,
+    zeros: str = "auto",
 ) -> Submission:
     """Write `out/submission.zip`. With a recipe, first train `out/model` on the same data.
 
@@ -103,7 +106,9 @@ def submit(
     from crac.inference.predictor import Predictor  # loads torch, which takes seconds
 
     predictor = Predictor.load(model, device=device, precision=precision)
-    responses = [_resolve(item, predictor, submission, singletons=singletons) for item in inputs]
+    responses = [
+        _resolve(item, predictor, submission, singletons=singletons, zeros=zeros) for item in inputs
+    ]
     with atomic_path(submission.path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for response in responses:
             entry = zipfile.ZipInfo(response.name)  # undated: the same files give the same zip
@@ -167,7 +172,7 @@ def _train(recipe: str, overrides: Sequence[str], data: Path, out: Path) -> Path
 
 
 def _resolve(
-    item: _Input, predictor: "Predictor", submission: Submission, *, singletons: bool
+    item: _Input, predictor: "Predictor", submission: Submission, *, singletons: bool, zeros: str
 ) -> Source:
     """Predict and validate one file, and note its model and scores in `submission`."""
     route = predictor.route(treebank=item.treebank)
@@ -176,8 +181,17 @@ def _resolve(
     if all(own.zero_shot for own in (route, *route.others)):
         submission.zero_shot.append(item.treebank)
     blind = [document.with_entities(()) for document in item.documents]
+    finds_zeros = should_predict_zeros(
+        zeros, predictor, blind, name=item.source.name, treebank=item.treebank
+    )
+    if finds_zeros:
+        blind = list(map(without_empty_nodes, blind))  # so that the bar counts what is read
     with progress(item.treebank, sum(len(document.words) for document in blind)) as advance:
-        predicted = list(predictor.predict(blind, route, singletons=singletons, on_words=advance))
+        predicted = list(
+            predictor.predict(
+                blind, route, singletons=singletons, zeros=finds_zeros, on_words=advance
+            )
+        )
     response = Source.from_bytes(item.source.name, write_conllu(item.source, predicted).encode())
 
     problems = validate(response, made_from=item.source)

@@ -145,6 +145,7 @@ def test_an_entity_outlasts_a_long_absence_while_the_memory_stays_bounded():
         (None, "de", Route("de_potsdamcc", "language")),
         (None, "nl", Route("nl_mine", "language")),
         ("ca_ancora", None, Route("es_ancora", "group", zero_shot=True)),
+        ("grc_proiel", None, Route("es_ancora", "stand-in", zero_shot=True)),
         ("tr_itcc", None, Route(None, "joint", zero_shot=True)),
         (None, "fi", Route(None, "joint", zero_shot=True)),
         (None, None, Route(None, "joint")),

@@ -7,16 +7,19 @@ Never write those files again: a new version of a format gets a sample of its ow
 import json
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from crac.corpus import catalog
 from crac.corpus.formats.conllu import read_conllu
 from crac.inference.predictor import Predictor
+from crac.model import storage
 from crac.source import Source
 from crac.training.pipeline import train
 from crac.training.recipe import load_recipe
 from crac.training.run import read_scores
+from tests import tiny
 
 SAMPLES = Path(__file__).with_name("version-1")
 EXPECTED = json.loads((SAMPLES / "expected.json").read_bytes())
@@ -95,3 +98,31 @@ def test_groups_and_treebanks(stored):
     assert groups.members("de_potsdamcc") == {"de_potsdamcc": 1.0, "en_gum": 0.5}
     treebanks = catalog.load_treebanks(stored / "treebanks.yaml")
     assert (len(treebanks), treebanks["no_bokmaalnarc"].language) == (17, "no")
+
+
+def test_a_run_resumes_though_its_groups_have_grown(stored):
+    """The bundled groups gained members, which may be in the data or not."""
+    with (stored / "groups.yaml").open("a") as file:
+        file.write("    xx_absent: 0.4\n    xx_present: 0.4\n")
+    tiny.write_treebanks(stored / "data", ["xx_present"], n_train=1)
+    overrides = ["joint.steps=60", "tune={evaluations: 2, head_rate: 0.003}", "calibrate.fit=[]"]
+    run = stored / "stopped-in-tune"
+    train(
+        load_recipe(stored / "recipe.yaml", overrides), stored / "data", run, treebanks=["en_gum"]
+    )
+    assert predict(run, "en_gum") == pytest.approx(EXPECTED[run.name], abs=5e-3)
+
+
+def test_fine_tuning_resumes_though_another_model_is_bundled_now(stored, tiny_model, monkeypatch):
+    recipe, run = load_recipe("finetune", tiny.quick_overrides()), stored / "run"
+    monkeypatch.setattr(storage, "BUNDLED_MODEL", stored / "model")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(
+            "crac.training.pipeline.calibrate_treebank", Mock(side_effect=KeyboardInterrupt)
+        )
+        train(recipe, stored / "data", run, treebanks=["en_gum"])
+    monkeypatch.setattr(storage, "BUNDLED_MODEL", tiny_model)
+    train(recipe, stored / "data", run, treebanks=["en_gum"])
+    assert predict(run, "de_potsdamcc") == pytest.approx(
+        EXPECTED["model"]["de_potsdamcc"], abs=1e-3
+    )

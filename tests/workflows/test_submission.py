@@ -17,6 +17,7 @@ from crac.corpus.files.discovery import find_files
 from crac.corpus.files.treebanks import find_treebanks
 from crac.corpus.formats.conllu import format_conllu, read_conllu
 from crac.corpus.validation import validate
+from crac.corpus.zeros import has_empty_nodes, without_empty_nodes
 from crac.errors import CracError, InputError
 from crac.resources import EXAMPLES
 from crac.workflows.submission import submit
@@ -215,3 +216,21 @@ def test_the_script_resumes_an_interrupted_install(tmp_path):
         )
 
     assert [run("1"), run("0"), run("1")] == [(1, True, False), (0, True, True), (0, False, True)]
+
+
+def test_blind_files_without_empty_nodes_get_zeros_and_score_better(tiny_zero_model, tmp_path):
+    keys = [tiny.story(seed, 20, zeros=True) for seed in (300, 301)]
+    blind = [without_empty_nodes(key).with_entities(()) for key in keys]
+    for folder, documents in [("gold", keys), ("blind", blind)]:
+        (tmp_path / "data" / folder).mkdir(parents=True)
+        path = tmp_path / "data" / folder / "es_ancora-corefud-minidev.conllu"
+        path.write_text(format_conllu(documents))
+    scores = {}
+    for zeros in ("auto", "keep"):
+        options = {"split": "minidev", "model": tiny_zero_model, "zeros": zeros}
+        result = submit(tmp_path / "data", tmp_path / zeros, **options)
+        [file] = find_files(result.path)
+        assert validate(file.source) == []
+        assert any(map(has_empty_nodes, read_conllu(file.source))) == (zeros == "auto")
+        scores[zeros] = result.scores["es_ancora"].conll
+    assert scores["auto"] > scores["keep"]
