@@ -115,7 +115,7 @@ def _response_labels(
     labels: dict[int, int] = {}
     used = set()
     for alignment in alignments:
-        for k, r in entity_pairs(alignment):
+        for k, r in entity_pairs(alignment, alignment.counterparts()):
             if r not in labels and k not in used:
                 labels[r] = key_labels[k]
                 used.add(k)

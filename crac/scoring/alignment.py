@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from crac.corpus.document import ROOT, Document, Mention
 from crac.errors import CracError
-from crac.scoring.assignment import Pair, best_pairs, best_pairs_as_matrix
+from crac.scoring.assignment import Pair, best_pairs_as_matrix
 from crac.scoring.correspondence import node_positions
 
 MATCHES = ("head", "partial", "exact")
@@ -25,6 +25,13 @@ class ScoredMention(NamedTuple):
     mention: Mention
 
 
+class Counterparts(NamedTuple):
+    """From indices into one side of an alignment to indices into the other."""
+
+    of_key: dict[int, int]
+    of_response: dict[int, int]
+
+
 @dataclass(frozen=True, slots=True)
 class Alignment:
     key: list[ScoredMention]
@@ -35,6 +42,19 @@ class Alignment:
     key_copies: dict[int, int]
     """A mention in several entities is aligned in the last. These map its other copies to that."""
     response_copies: dict[int, int]
+    match: str
+    empty_nodes: frozenset[int]
+    """Those of both sides, numbered as the mentions' nodes are."""
+
+    def is_zero(self, mention: ScoredMention) -> bool:
+        return mention.head in self.empty_nodes
+
+    def identity(self, mention: ScoredMention) -> Hashable:
+        """What two mentions have in common if the official scorer takes them for the same."""
+        return _identity(mention, self.match)
+
+    def counterparts(self) -> Counterparts:
+        return Counterparts(self.key_to_response(), self.response_to_key())
 
     def key_to_response(self) -> dict[int, int]:
         """`pairs`, with the copies in the key."""
@@ -66,13 +86,16 @@ def align(key: Document, response: Document, *, match: str, singletons: bool) ->
         key_positions, response_positions = node_positions(key), node_positions(response)
     in_key = _scored_mentions(key, key_positions, match, singletons)
     in_response = _scored_mentions(response, response_positions, match, singletons)
-    alignment = Alignment(
-        in_key, in_response, {}, _copies(in_key, match), _copies(in_response, match)
-    )
+    copies = _copies(in_key, match), _copies(in_response, match)
+    empty_nodes = _empty_nodes(key, key_positions) | _empty_nodes(response, response_positions)
+    alignment = Alignment(in_key, in_response, {}, *copies, match, empty_nodes)
     keys, responses = alignment.unpaired()
     key_zeros = _zeros_by_sentence(key, in_key, keys, key_positions)
     response_zeros = _zeros_by_sentence(response, in_response, responses, response_positions)
-    alignment.pairs.update(best_pairs(_zero_weights(key_zeros, response_zeros)))
+    weights = _zero_weights(key_zeros, response_zeros)
+    alignment.pairs.update(
+        best_pairs_as_matrix(weights, _indices(key_zeros), _indices(response_zeros))
+    )
     alignment.pairs.update(list(_identical_pairs(alignment, match)))
     if match != "exact":
         weights = _overlap_weights(alignment, match)
@@ -82,6 +105,10 @@ def align(key: Document, response: Document, *, match: str, singletons: bool) ->
 
 def _identity(mention: ScoredMention, match: str) -> Hashable:
     return (mention.nodes, mention.head) if match == "head" else mention.nodes
+
+
+def _empty_nodes(document: Document, positions: Sequence[int]) -> frozenset[int]:
+    return frozenset(positions[n] for n, word in enumerate(document.words) if word.is_empty)
 
 
 def _scored_mentions(
@@ -125,6 +152,10 @@ def _zeros_by_sentence(
             deps = {(ROOT if p == ROOT else positions[p], relation) for p, relation in head.deps}
             zeros[sentence].append((index, deps))
     return zeros
+
+
+def _indices(zeros: _Zeros) -> list[int]:
+    return sorted(index for in_sentence in zeros.values() for index, _ in in_sentence)
 
 
 def _zero_weights(key: _Zeros, response: _Zeros) -> dict[Pair, float]:

@@ -6,7 +6,7 @@ K is a key entity and R a response entity. Precision is recall with the two side
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from crac.scoring.alignment import Alignment
+from crac.scoring.alignment import Alignment, Counterparts
 from crac.scoring.assignment import Pair, best_pairs
 
 Fraction = tuple[float, float]
@@ -21,17 +21,17 @@ class Overlap:
     """|K ∩ R| where it is not 0."""
 
 
-def overlaps(alignment: Alignment) -> tuple[Overlap, Overlap]:
+def overlaps(alignment: Alignment, counterparts: Counterparts) -> tuple[Overlap, Overlap]:
     """For recall, and with the sides swapped for precision."""
     key = [mention.entity for mention in alignment.key]
     response = [mention.entity for mention in alignment.response]
     key_sizes, response_sizes = Counter(key), Counter(response)
-    forward = Counter((key[k], response[r]) for k, r in alignment.key_to_response().items())
-    backward = Counter((response[r], key[k]) for r, k in alignment.response_to_key().items())
+    forward = Counter((key[k], response[r]) for k, r in counterparts.of_key.items())
+    backward = Counter((response[r], key[k]) for r, k in counterparts.of_response.items())
     return Overlap(key_sizes, response_sizes, forward), Overlap(response_sizes, key_sizes, backward)
 
 
-def entity_pairs(alignment: Alignment) -> dict[Pair, float]:
+def entity_pairs(alignment: Alignment, counterparts: Counterparts) -> dict[Pair, float]:
     """The best one-to-one pairing of entities, with each pair's 2|K ∩ R| / (|K| + |R|)."""
     key = [mention.entity for mention in alignment.key]
     response = [mention.entity for mention in alignment.response]
@@ -42,7 +42,7 @@ def entity_pairs(alignment: Alignment) -> dict[Pair, float]:
         copies[last].append(copy)
     shared = Counter(
         (key[k], response[r])
-        for k, last in alignment.key_to_response().items()
+        for k, last in counterparts.of_key.items()
         for r in (last, *copies.get(last, ()))
     )
     similarity = {
@@ -75,11 +75,15 @@ def lea_recall(overlap: Overlap) -> Fraction:
     return found, sum(overlap.key_sizes.values())
 
 
-def mention_recall(overlap: Overlap) -> Fraction:
-    return sum(overlap.shared.values()), sum(overlap.key_sizes.values())
+def mention_detection(alignment: Alignment) -> tuple[Fraction, Fraction]:
+    """Recall and precision: the share of each side's mentions that are aligned."""
+    of_key, of_response = alignment.counterparts()
+    return (len(of_key), len(alignment.key)), (len(of_response), len(alignment.response))
 
 
-def ceafe(alignment: Alignment, overlap: Overlap) -> tuple[Fraction, Fraction]:
+def ceafe(
+    alignment: Alignment, counterparts: Counterparts, overlap: Overlap
+) -> tuple[Fraction, Fraction]:
     """Recall and precision: the best pairing's similarity per entity. Luo (2005)."""
-    similarity = sum(entity_pairs(alignment).values())
+    similarity = sum(entity_pairs(alignment, counterparts).values())
     return (similarity, len(overlap.key_sizes)), (similarity, len(overlap.response_sizes))

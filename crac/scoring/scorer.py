@@ -7,6 +7,7 @@ from typing import Any, Self
 from crac.corpus.document import Document
 from crac.scoring import metrics
 from crac.scoring.alignment import Alignment, align
+from crac.scoring.collisions import official_counterparts
 from crac.scoring.correspondence import check_same_documents, check_same_words
 
 METRICS = ("muc", "bcub", "ceafe", "lea", "mentions")
@@ -20,6 +21,11 @@ class Score:
     recall: float
     precision: float
     f1: float
+
+    @classmethod
+    def of(cls, recalled: float, in_key: float, correct: float, in_response: float) -> Self:
+        recall, precision = 100 * _ratio(recalled, in_key), 100 * _ratio(correct, in_response)
+        return cls(recall, precision, _ratio(2 * recall * precision, recall + precision))
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,14 +52,16 @@ class Counts:
     """For each of METRICS: the numerator and denominator of recall, then of precision."""
 
     @classmethod
-    def of(cls, alignment: Alignment) -> Self:
-        sides = metrics.overlaps(alignment)
+    def of(cls, alignment: Alignment, *, collisions: bool = True) -> Self:
+        """With `collisions`, the IDs of zeros collide as they do in the official scorer."""
+        counterparts = official_counterparts(alignment) if collisions else alignment.counterparts()
+        sides = metrics.overlaps(alignment, counterparts)
         fractions = [
             *map(metrics.muc_recall, sides),
             *map(metrics.bcub_recall, sides),
-            *metrics.ceafe(alignment, sides[0]),
+            *metrics.ceafe(alignment, counterparts, sides[0]),
             *map(metrics.lea_recall, sides),
-            *map(metrics.mention_recall, sides),
+            *metrics.mention_detection(alignment),
         ]
         return cls(tuple(value for fraction in fractions for value in fraction))
 
@@ -65,7 +73,7 @@ class Counts:
         return self if zero == 0 else NotImplemented
 
     def scores(self) -> Scores:
-        return Scores(*(_score(*self.values[4 * i : 4 * i + 4]) for i in range(len(METRICS))))
+        return Scores(*(Score.of(*self.values[4 * i : 4 * i + 4]) for i in range(len(METRICS))))
 
 
 def document_counts(
@@ -114,11 +122,6 @@ def summary(scores: Mapping[str, Scores]) -> dict[str, Any]:
     """The mean and each treebank's scores, ready for JSON."""
     treebanks = {name: item.to_dict() for name, item in scores.items()}
     return {"conll": mean_conll(scores.values()), "treebanks": treebanks}
-
-
-def _score(recalled: float, in_key: float, correct: float, in_response: float) -> Score:
-    recall, precision = 100 * _ratio(recalled, in_key), 100 * _ratio(correct, in_response)
-    return Score(recall, precision, _ratio(2 * recall * precision, recall + precision))
 
 
 def _ratio(numerator: float, denominator: float) -> float:

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crac.errors import CracError, InputError
+from crac.scoring.alignment import align
 from crac.scoring.scorer import METRICS, document_counts, score_documents
 from tests.scoring.notation import parse
 from tests.scoring.strategies import documents, matches
@@ -59,6 +60,12 @@ def test_zeros_align_by_dependency_wherever_they_stand():
     moved = "[1 Ana ] ∅ came\nate and [1 ∅>1:obj ] left [2 it ] [2 there ]"
     assert conll(key, moved) == 100
     assert conll(key, moved.replace(">1", ">3")) < 80
+
+
+def test_zeros_that_tie_are_paired_as_scipy_pairs_them_in_the_whole_document():
+    key = parse("[1 ∅>1:nsubj ] a [2 ∅>2:nsubj ] b")
+    response = parse("a b [1 ∅>2:obj ] [2 ∅>2:iobj ]")
+    assert align(key, response, match="head", singletons=True).pairs == {1: 1}
 
 
 def test_zeros_without_dependencies_align_by_position():
