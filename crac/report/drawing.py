@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import count
 
-from crac.corpus.document import Document, Mention
+from crac.corpus.document import ROOT, Document, Mention
 from crac.report.layout import ZERO, Line, entity_labels, lines
 from crac.scoring.alignment import Alignment, ScoredMention, align
 from crac.scoring.errors import Error, ErrorType, find_errors, sentence_of
@@ -15,6 +15,9 @@ KINDS = {
     "forgiven": "forgiven boundary",
 }
 """The kinds of error that the page counts and filters, by their short names."""
+
+ZERO_KINDS = ("missed_zero", "spurious_zero")
+"""Those that a page without zeros leaves out."""
 
 _QUOTED_WORDS = 12
 
@@ -137,8 +140,8 @@ def _explain(error: Error, gold: Side, predicted: Side, has_singleton: bool) -> 
     if not error.key:
         return f"{response} is {'a singleton' if has_singleton else 'no mention'} in the gold."
     if error.type is ErrorType.HEAD:
-        head = predicted.document.words[error.response.mention.head].form
-        expected = gold.document.words[error.key.mention.head].form
+        head = _form(predicted.document, error.response.mention.head)
+        expected = _form(gold.document, error.key.mention.head)
         return f"{response} has the head “{head}”, not “{expected}”."
     return f"{response} should be {key}" + ("." if error.costs else ", but counts as a match.")
 
@@ -146,8 +149,25 @@ def _explain(error: Error, gold: Side, predicted: Side, has_singleton: bool) -> 
 def _quote(document: Document, mention: Mention) -> str:
     forms = []
     for previous, number in zip((mention.start - 1, *mention.words), mention.words, strict=False):
-        word = document.words[number]
-        forms += ["…"] * (number > previous + 1) + [ZERO if word.is_empty else word.form]
+        forms += ["…"] * (number > previous + 1) + [_form(document, number)]
     if len(forms) > _QUOTED_WORDS:
         forms[_QUOTED_WORDS // 2 : -_QUOTED_WORDS // 2] = ["(…)"]
-    return f"“{' '.join(forms)}”"
+    return f"“{' '.join(forms)}”{_dependencies(document, mention)}"
+
+
+def _dependencies(document: Document, mention: Mention) -> str:
+    """All zeros look alike, so each is named by what it depends on."""
+    head = document.words[mention.head]
+    if not head.is_empty or not head.deps:
+        return ""
+    named = (
+        ("dependent" if relation in ("", "_") else relation)
+        + (" of the root" if parent == ROOT else f" of “{_form(document, parent)}”")
+        for parent, relation in head.deps
+    )
+    return f" ({', '.join(named)})"
+
+
+def _form(document: Document, number: int) -> str:
+    word = document.words[number]
+    return ZERO if word.is_empty else word.form

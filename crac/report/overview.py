@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from crac.report.drawing import Drawing, draw_pair
+from crac.report.zero_results import ZeroResult, zero_result
 from crac.scoring.bootstrap import Interval, interval
 from crac.scoring.inputs import Treebank
 from crac.scoring.links import Link, LinkAccuracy, by_category, by_distance, find_links
@@ -29,6 +30,7 @@ class TreebankResult:
     errors: Counter[str]
     links_by_distance: dict[str, LinkAccuracy]
     links_by_category: dict[str, LinkAccuracy]
+    zeros: ZeroResult | None
 
 
 def analyse(treebank: Treebank, render: Callable[[Drawing], str]) -> TreebankResult:
@@ -51,4 +53,5 @@ def analyse(treebank: Treebank, render: Callable[[Drawing], str]) -> TreebankRes
         sum((document.errors for document in documents), Counter()),
         by_distance(links),
         by_category(links),
+        zero_result(treebank),
     )

@@ -8,9 +8,9 @@ from markupsafe import Markup
 
 from crac.corpus.document import Document
 from crac.corpus.statistics import Statistics, statistics
-from crac.report.drawing import KINDS, Drawing, draw
+from crac.report.drawing import KINDS, ZERO_KINDS, Drawing, draw
 from crac.report.overview import analyse
-from crac.report.score_tables import METRIC_NAMES, missing_notes, setting
+from crac.report.score_tables import METRIC_NAMES, ZERO_METRIC_NAMES, missing_notes, setting
 from crac.report.statistics_tables import statistics_tables
 from crac.report.tables import OFFICIAL_FILES_NOTE
 from crac.scoring.inputs import Treebank
@@ -52,25 +52,30 @@ def report_html(
         matches.add(treebank.match)
         singletons = treebank.singletons
     scores = {result.name: result.scores for result in results}
+    zero_notes = [note for result in results if result.zeros for note in result.zeros.notes]
+    shows_zeros = any(r.zeros or r.errors.keys() & ZERO_KINDS for r in results)
     return _render(
         "report.html",
+        kinds={kind: name for kind, name in KINDS.items() if shows_zeros or kind not in ZERO_KINDS},
+        metrics=METRIC_NAMES,
+        zero_metrics=ZERO_METRIC_NAMES,
         title=title,
         treebanks=results,
         missing=missing,
         mean=mean_conll([*scores.values(), *(Counts().scores() for _ in missing)]),
         setting=setting(matches, singletons),
         singletons=singletons,
-        warnings=[*missing_notes(scores, missing), *notes],
+        warnings=[*missing_notes(scores, missing), *notes, *zero_notes],
         footnote=OFFICIAL_FILES_NOTE,
     )
 
 
 def _sentences(drawing: Drawing) -> Markup:
-    return Markup(_render("sentences.html", drawing=drawing))
+    return Markup(_render("sentences.html", drawing=drawing, kinds=KINDS))
 
 
 def _render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values, kinds=KINDS, metrics=METRIC_NAMES)
+    return _environment().get_template(template).render(values)
 
 
 @cache

@@ -1,15 +1,18 @@
 """The tables and notes of `crac score` and `crac compare`."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import astuple
 from typing import TYPE_CHECKING
 
 from crac.report.tables import OFFICIAL_FILES_NOTE, Cell, Table
 from crac.scoring.scorer import Scores, mean_conll
+from crac.scoring.zeros import ZeroCounts
 
 if TYPE_CHECKING:  # Scoring alone does without NumPy.
     from crac.scoring.bootstrap import Comparison
 
 METRIC_NAMES = {"mentions": "Mentions", "muc": "MUC", "bcub": "B³", "ceafe": "CEAF-e", "lea": "LEA"}
+ZERO_METRIC_NAMES = {"zero": "Zero score", "zero_parent": "Zero parents"}
 
 
 def setting(matches: Collection[str], singletons: bool) -> str:
@@ -26,12 +29,25 @@ def missing_notes(scored: Mapping[str, Scores], missing: Sequence[str]) -> list[
     ]
 
 
-def metric_table(title: str, scores: Scores) -> Table:
+def metric_table(title: str, scores: Scores, zeros: ZeroCounts | None = None) -> Table:
     rows: list[list[Cell]] = [
         [name, *scores.to_dict()[metric].values()] for metric, name in METRIC_NAMES.items()
     ]
     rows.append(["CoNLL", None, None, scores.conll])
+    if zeros:
+        values = zeros.scores().to_dict()
+        rows += [[name, *values[metric].values()] for metric, name in ZERO_METRIC_NAMES.items()]
     return Table(title, ["Metric", "Recall", "Precision", "F1"], rows)
+
+
+def zero_table(zeros: Mapping[str, ZeroCounts]) -> Table:
+    """It has no mean, in which a treebank with one stray zero would weigh as much as any."""
+    rows: list[list[Cell]] = []
+    for name, counts in zeros.items():
+        scores = counts.scores()
+        rows.append([name, counts.in_key, *astuple(scores.zero), *astuple(scores.zero_parent)])
+    columns = [f"{score} {part}" for score in ("Zero", "Parent") for part in ("R", "P", "F1")]
+    return Table("Zero score and zero parents", ["Treebank", "Key zeros", *columns], rows)
 
 
 def comparison_table(

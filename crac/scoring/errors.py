@@ -14,6 +14,8 @@ from crac.scoring.assignment import best_pairs
 class ErrorType(Enum):
     MISSED = "missed mention"
     SPURIOUS = "spurious mention"
+    MISSED_ZERO = "missed zero"
+    SPURIOUS_ZERO = "spurious zero"
     BOUNDARY = "wrong boundary"
     HEAD = "wrong head"
     SPLIT = "split entity"
@@ -51,7 +53,8 @@ def _mention_errors(alignment: Alignment) -> Iterator[Error]:
     near = _near_misses(missed, spurious)
     for k, mention in enumerate(missed):
         if k not in near:
-            yield Error(ErrorType.MISSED, mention, None)
+            is_zero = alignment.is_zero(mention)
+            yield Error(ErrorType.MISSED_ZERO if is_zero else ErrorType.MISSED, mention, None)
         else:
             other = spurious[near[k]]
             same_words = mention.nodes == other.nodes
@@ -59,11 +62,12 @@ def _mention_errors(alignment: Alignment) -> Iterator[Error]:
     explained = set(near.values())
     for r, mention in enumerate(spurious):
         if r not in explained:
-            yield Error(ErrorType.SPURIOUS, None, mention)
+            is_zero = alignment.is_zero(mention)
+            yield Error(ErrorType.SPURIOUS_ZERO if is_zero else ErrorType.SPURIOUS, None, mention)
     for k, r in sorted(alignment.pairs.items()):
         mention, other = alignment.key[k], alignment.response[r]
-        # Two aligned one-node mentions can differ only as zeros, whose place is no boundary.
-        if mention.nodes != other.nodes and len(mention.nodes) + len(other.nodes) > 2:
+        # The place of an empty node is no boundary, neither of its zero nor of a mention around it.
+        if (set(mention.nodes) ^ set(other.nodes)) - alignment.empty_nodes:
             yield Error(ErrorType.BOUNDARY, mention, other, costs=False)
 
 

@@ -90,13 +90,27 @@ def test_choosing_a_mention_lights_its_entity_on_both_sides(show):
 
 def test_filters_leave_the_sentences_with_those_errors(show):
     page = show(REPORT, "#t1-d2")
-    expect(page.locator("#viewer [data-kind] b")).to_have_text(list("2110221"))
+    expect(page.locator("#viewer [data-kind] b")).to_have_text(list("210010221"))
     page.click("#viewer [data-kind=head]")
     expect(page.locator("#nothing")).to_be_visible()
     page.click("#viewer [data-kind=missed]")
     shown = page.locator(".sentence:visible").evaluate_all("all => all.map(s => s.dataset.n)")
     assert shown == ["2", "3"]
     expect(page.locator(".note:visible")).to_have_count(2)
+
+
+def test_zeros_have_their_own_filters(show):
+    key = parse("[1 Ana ] [1 herself ]\n[1 ∅>1:nsubj ] sang\nrain fell")
+    response = parse("[1 Ana ] [1 herself ]\nsang\nrain fell [1 ∅>2:nsubj ]")
+    page = show(report_html("zeros", [Treebank("one", [key], [[response]], "head", False)]))
+    page.click("#viewer [data-kind=spurious_zero]")
+    expect(page.locator(".sentence:visible [data-side=pred]")).to_have_text(
+        ["rain fell [∅]1spurious zero"]
+    )
+    page.click("#viewer [data-kind=missed_zero]")
+    expect(page.locator(".note:visible").first).to_have_text(
+        "missed zero “∅” (nsubj of “sang”) is not predicted."
+    )
 
 
 def test_corpus_text_stays_text(show):

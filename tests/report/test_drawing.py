@@ -51,6 +51,16 @@ def test_no_two_entities_of_a_side_share_a_number(key, response, match):
         assert len(labels) == len({label for _, label in labels}) == len(side.document.entities)
 
 
+def test_a_wrong_zero_is_named_by_its_parent():
+    key = parse("[1 Ana ] [1 herself ]\n[1 ∅>1:nsubj ] sang [1 ∅>2:nsubj ] ran fast")
+    response = parse("[1 Ana ] [1 herself ]\nsang ran [2 ∅>2:nsubj ] fast [1 ∅>3:_ ]")
+    assert [(note.kind, note.text) for note in drawn(key, response).notes[1]] == [
+        ("missed_zero", "“∅” (nsubj of “sang”) is not predicted."),
+        ("missed_zero", "“∅” (nsubj of “ran”) is found, but linked to nothing."),
+        ("spurious_zero", "“∅” (dependent of “fast”) is no mention in the gold."),
+    ]
+
+
 def test_errors_are_explained_at_their_sentences():
     notes = drawn(KEY, RESPONSE).notes
     assert {number + 1: [note.text for note in notes[number]] for number in notes} == {
@@ -64,7 +74,7 @@ def test_errors_are_explained_at_their_sentences():
         ],
         5: [
             "“The little” should be “The little boat”.",
-            "“him” is not linked to “∅” in sentence 3.",
+            "“him” is not linked to “∅” (nsubj of “paint”) in sentence 3.",
             "“him” is wrongly linked to “The keeper” in sentence 4.",
         ],
     }

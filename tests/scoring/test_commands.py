@@ -132,6 +132,49 @@ def test_the_page_never_replaces_an_input():
         run("report", write("a.conllu"), "-o", "a.conllu")
 
 
+ZEROS = "[1 Ana ] [2 Bo ]\n[1 ∅>1:nsubj ] canta [2 ∅>2:nsubj ] baila"
+
+
+def test_treebanks_with_zeros_get_the_zero_scores():
+    write("key/aa_x/aa_x-corefud-dev.conllu", ZEROS)
+    write("out/aa_x-corefud-dev.conllu", ZEROS.replace("[2 ∅", "[3 ∅"))
+    result = score("key", "out")["treebanks"]
+    assert list(result["bb_y"]) == ["conll", "muc", "bcub", "ceafe", "lea", "mentions"]
+    assert list(result["aa_x"]) == [*result["bb_y"], "zero", "zero_parent"]
+    assert result["aa_x"]["zero"] == pytest.approx({"recall": 50, "precision": 100, "f1": 200 / 3})
+    assert result["aa_x"]["zero_parent"]["f1"] == 100
+
+    def rows(*options):
+        return [
+            " ".join(line.split())
+            for line in run("score", "key", "out", *options).stdout.splitlines()
+        ]
+
+    assert rows()[-1] == "aa_x 2 50.00 100.00 66.67 100.00 100.00 100.00"
+    assert "Zero score 50.00 100.00 66.67" in rows("--treebank", "aa_x")
+    assert "Zero" not in "".join(rows("--treebank", "bb_y"))
+
+
+def test_colliding_zero_ids_are_scored_officially_and_pointed_out():
+    key = write("k.conllu", ZEROS)
+    response = write("r.conllu", "[1 Ana ] [2 Bo ]\ncanta [1 ∅>1:nsubj ] baila [2 ∅>2:nsubj ]")
+    note = "misread 1 mention. CoNLL F1 would otherwise be 100.00."
+    result = run("score", key, response, "--json")
+    assert json.loads(result.stdout)["conll"] == pytest.approx(72.86, abs=0.005)
+    assert note in " ".join(result.stderr.split())
+    assert "misread" not in run("score", key, key).stdout
+    page = run("report", key, response, "-o", "-").stdout
+    assert "<strong>72.86</strong>" in page and note in page and 'class="note"' not in page
+    assert "+27.14" in run("compare", key, response, key).stdout
+
+
+def test_the_page_counts_zeros_only_if_a_side_has_them():
+    key, bare = write("k.conllu", ZEROS), write("b.conllu", "[1 Ana ] [2 Bo ]\ncanta baila")
+    assert "missed zero <b>2</b>" in run("report", key, bare, "-o", "-").stdout
+    assert "spurious zero <b>2</b>" in run("report", bare, key, "-o", "-").stdout
+    assert "missed zero" not in run("report", bare, bare, "-o", "-").stdout
+
+
 def test_compare():
     gold, half = write("g.conllu", copies=3), write("h.conllu", HALF, copies=3)
     result = json.loads(run("compare", gold, half, gold, "--json").stdout)

@@ -10,7 +10,7 @@ from crac.scoring.errors import ErrorType, find_errors
 from crac.scoring.links import by_category, by_distance, find_links
 from crac.scoring.scorer import Counts
 from tests.scoring.notation import parse
-from tests.scoring.strategies import documents, matches
+from tests.scoring.strategies import documents, documents_with_zeros, matches
 
 KEY = "[1 the *bird ] saw [2 a *cat ] [1 it ] fled [2 that ] [1 itself ] [1 too ]"
 
@@ -32,6 +32,30 @@ KEY = "[1 the *bird ] saw [2 a *cat ] [1 it ] fled [2 that ] [1 itself ] [1 too 
 def test_types(old, new, expected):
     alignment = align(parse(KEY), parse(KEY.replace(old, new)), match="head", singletons=False)
     assert [(error.type.name, error.costs) for error in find_errors(alignment)] == expected
+
+
+@pytest.mark.parametrize(
+    ("response", "expected"),
+    [
+        ("[1 Ana *who ran ∅>3:obj ] sang [1 ∅>4:nsubj ] [1 too ]", []),
+        ("[1 Ana *who ran ] sang [1 too ]", ["MISSED_ZERO"]),
+        ("[1 Ana *who ran ] sang [2 ∅>4:nsubj ] [1 too ]", ["MISSED_ZERO"]),
+        ("[1 Ana *who ran ] sang [1 ∅>5:obj ] [1 too ]", ["MISSED_ZERO", "SPURIOUS_ZERO"]),
+        ("[1 Ana *who ran ] [1 sang *∅>4:nsubj ] [1 too ]", ["BOUNDARY"]),
+    ],
+)
+def test_zeros(response, expected):
+    key = parse("[1 Ana *who ∅>3:obj ran ] [1 ∅>4:nsubj ] sang [1 too ]")
+    alignment = align(key, parse(response), match="head", singletons=False)
+    assert [error.type.name for error in find_errors(alignment)] == expected
+
+
+@given(documents_with_zeros(), documents_with_zeros(), matches)
+def test_every_unaligned_zero_is_missed_or_spurious(key, response, match):
+    alignment = align(key, response, match=match, singletons=True)
+    n = Counter(error.type.name for error in find_errors(alignment))
+    assert n["MISSED_ZERO"] == len(key.mentions) - len(alignment.pairs)
+    assert n["SPURIOUS_ZERO"] == len(response.mentions) - len(alignment.pairs)
 
 
 def test_a_nested_mention_is_not_a_wrong_boundary():
