@@ -18,6 +18,8 @@ class ReadOptions:
     """Chooses the tokeniser, for a format that holds untokenised text."""
     entities: bool = True
     """If false, the file's coreference is not even parsed."""
+    skeleton: Sequence[Document] = ()
+    """The documents that the file annotates, for a format that needs a skeleton."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,13 +38,18 @@ class Format:
     rewrite: Callable[[Source, Sequence[Document]], str] | None
     """Changes only the coreference of the file that the documents came from.
 
-    It is None for a format that cannot hold coreference.
+    It is None for a format that cannot hold coreference, or that needs a skeleton.
     """
     describe_unread: Callable[[Source], str | None] = lambda _: None
     """Names whatever a file holds that its documents do not, and that conversion thus loses."""
     declares_heads: bool = False
     """Whether every mention in such a file has a head, so that it can be scored by head match."""
+    needs_skeleton: bool = False
+    """Whether such a file is only a view of a CoNLL-U file, and cannot be read without it.
+
+    Its suffixes are in common use, so they mean this format only where there is a skeleton.
+    """
 
     @property
     def is_annotated(self) -> bool:
-        return self.rewrite is not None
+        return self.rewrite is not None or self.needs_skeleton

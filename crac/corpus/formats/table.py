@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from crac.corpus.document import Document
-from crac.corpus.formats import conll2012, conllu, jsonl, text
+from crac.corpus.formats import conll2012, conllu, jsonl, llm_json, llm_text, text
 from crac.corpus.formats.base import Format, Losses, ReadOptions
 from crac.errors import CracError, InputError
 from crac.source import Source
@@ -19,18 +19,40 @@ FORMATS: dict[str, Format] = {
         conll2012.FORMAT,
         jsonl.FORMAT,
         text.FORMAT,
+        llm_json.FORMAT,
+        llm_text.FORMAT,
     )
 }
-SUFFIXES = tuple(suffix for format in FORMATS.values() for suffix in format.suffixes)
+SKELETON_FORMATS = {name: format for name, format in FORMATS.items() if format.needs_skeleton}
+_STANDALONE = [format for format in FORMATS.values() if not format.needs_skeleton]
+SUFFIXES = tuple(suffix for format in _STANDALONE for suffix in format.suffixes)
 ANNOTATED_SUFFIXES = tuple(
-    suffix for format in FORMATS.values() if format.is_annotated for suffix in format.suffixes
+    suffix for format in _STANDALONE if format.is_annotated for suffix in format.suffixes
 )
+_NEEDS_SKELETON = "is read against its CoNLL-U file, with crac convert --skeleton"
 
 
 def format_of(name: str) -> str | None:
-    """The format that a file name's suffix stands for."""
+    """The format that a file name's suffix stands for, where there is no skeleton."""
     suffix = PurePath(name).suffix.lower()
-    return next((format.name for format in FORMATS.values() if suffix in format.suffixes), None)
+    return next((format.name for format in _STANDALONE if suffix in format.suffixes), None)
+
+
+def skeleton_format_of(name: str) -> str | None:
+    """The format that a file name's suffix stands for, among those that need a skeleton."""
+    suffix = PurePath(name).suffix.lower()
+    return next((f.name for f in SKELETON_FORMATS.values() if suffix in f.suffixes), None)
+
+
+def implied_skeleton_format(source: Source) -> str | None:
+    """The format that needs a skeleton, if a file has its suffix or its look and is no CoNLL-U."""
+    if PurePath(source.name).suffix.lower() in ANNOTATED_SUFFIXES:
+        return None
+    content, named = source.read_text(), skeleton_format_of(source.name)
+    if _opens(conllu.FORMAT, content):
+        return None
+    formats = SKELETON_FORMATS.values()
+    return next((f.name for f in formats if f.name == named or _opens(f, content)), None)
 
 
 def read_documents(
@@ -39,10 +61,13 @@ def read_documents(
     format: str | None = None,
     language: str | None = None,
     entities: bool = True,
+    skeleton: Sequence[Document] = (),
 ) -> list[Document]:
     """Read a file in the named format, or in that of its suffix. `language` tokenises text."""
-    options = ReadOptions(language=language, entities=entities)
-    return _named(format or implied_format(source)).read(source, options)
+    chosen = _named(format or implied_format(source))
+    if chosen.needs_skeleton and not skeleton:
+        raise InputError(source, None, f"{chosen.name} {_NEEDS_SKELETON}")
+    return chosen.read(source, ReadOptions(language=language, entities=entities, skeleton=skeleton))
 
 
 def implied_format(source: Source) -> str:
@@ -50,12 +75,17 @@ def implied_format(source: Source) -> str:
     format = format_of(source.name)
     if format is None and PurePath(source.name).suffix:
         cause = f"unknown suffix: use one of {', '.join(SUFFIXES)}, or name the format with --from"
+        if meant := skeleton_format_of(source.name):
+            cause += f"; {meant} {_NEEDS_SKELETON}"
         raise InputError(source, None, cause)
     if format is not None and FORMATS[format].is_annotated:
         return format
     content = source.read_text()
-    matching = (f.name for f in FORMATS.values() if f.opening and f.opening.match(content))
+    matching = (f.name for f in FORMATS.values() if _opens(f, content))
     shown = next(matching, format or text.FORMAT.name)
+    if shown in SKELETON_FORMATS:
+        cause = f"this looks like {shown}, which {_NEEDS_SKELETON}; if it is not, say --from text"
+        raise InputError(source, None, cause)
     if format and shown != format:
         cause = f"this looks like {shown}, not {format}: say --from {shown} or --from {format}"
         raise InputError(source, 1, cause)
@@ -80,8 +110,13 @@ def write_documents(
     """The annotated file that the documents were read from, with only its coreference changed."""
     chosen = _named(format or implied_format(source))
     if chosen.rewrite is None:
-        raise InputError(source, None, f"{chosen.name} cannot hold coreference")
+        cause = _NEEDS_SKELETON if chosen.needs_skeleton else "cannot hold coreference"
+        raise InputError(source, None, f"{chosen.name} {cause}")
     return chosen.rewrite(source, documents)
+
+
+def _opens(format: Format, content: str) -> bool:
+    return bool(format.opening and format.opening.match(content))
 
 
 def _named(name: str) -> Format:

@@ -1,0 +1,101 @@
+"""The plaintext of the shared task's LLM track: a document a line, with marks after its tokens.
+
+    La|[e1 hermana de Ana|[e2],e1] llegó Compró ##|[e1] pan
+
+`[e1` opens a mention of e1, `e1]` closes the latest open one, and `[e1]` is one of a single token.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from crac.corpus.document import Document
+from crac.corpus.formats.base import Format, Losses, ReadOptions
+from crac.corpus.formats.fitting import without_crossings
+from crac.corpus.formats.llm_skeleton import Answer, Unreadable, read_answers
+from crac.corpus.formats.llm_tokens import fit_tokens, token_of, unspaced
+from crac.corpus.text.offsets import encodable
+from crac.source import Source
+
+_MARK = re.compile(r"\[e[0-9]+\]?|e[0-9]+\]")
+_BROKEN_MARK = re.compile(rf"{_MARK.pattern}|\|[^|]*[\[\]0-9]")
+
+
+def read_llm_text(source: Source, options: ReadOptions) -> list[Document]:
+    lines = enumerate(re.split(r"\r\n?|\n", source.read_text()), 1)
+    stripped = ((number, line.lstrip("\ufeff")) for number, line in lines)  # joined files have BOMs
+    return read_answers(source, options, [pair for pair in stripped if pair[1].strip()], _parse)
+
+
+def format_llm_text(documents: Iterable[Document]) -> str:
+    return encodable("".join(_line(document) + "\n" for document in documents if document.words))
+
+
+def _line(document: Document) -> str:
+    marks = defaultdict(list)
+    for number, entity in enumerate(document.entities, 1):
+        for mention in entity.mentions:
+            if len(mention.words) == 1:
+                marks[mention.start].append(f"[e{number}]")
+            else:
+                marks[mention.start].append(f"[e{number}")
+                marks[mention.end - 1].append(f"e{number}]")
+    return " ".join(
+        f"{token}|{','.join(sorted(marks[n]))}" if n in marks else token
+        for n, token in enumerate(map(token_of, document.words))
+    )
+
+
+def _parse(line: str, skeleton: Document) -> Answer:
+    known = set(map(token_of, skeleton.words))
+    written = enumerate(re.findall(r"[^ \t]+", line), 1)
+    tokens = [_split(unspaced(token), number, known) for number, token in written]
+    answer = Answer(skeleton, [form for form, _ in tokens])
+    opened: dict[str, list[int]] = defaultdict(list)
+    for token, (_, marks) in enumerate(tokens):
+        for mark in marks:
+            entity = mark.strip("[]")
+            starts = opened[entity]
+            if mark.startswith("["):
+                starts.append(token)
+            if not mark.endswith("]"):
+                continue
+            if starts and not answer.crosses_sentence(starts[-1], token):
+                answer.add(entity, starts.pop(), token)
+            else:
+                answer.add_unmatched(entity, token)
+    for entity, starts in opened.items():
+        for token in starts:
+            answer.add_unmatched(entity, token)
+    return answer
+
+
+def _split(token: str, number: int, known: Collection[str]) -> tuple[str, list[str]]:
+    """A token's form and marks. Nothing is escaped, so only `known` words tell a `|` in a form."""
+    form, _, tail = token.rpartition("|")
+    marks = tail.split(",")
+    if token in known or not form or not all(map(_MARK.fullmatch, marks)):
+        form, marks = token, []
+    if form not in known and _BROKEN_MARK.search(form):
+        raise Unreadable(
+            f"cannot read the marks of token {number}, {token[:60]!r}: "
+            "they are written as in word|[e1,[e2],e3]"
+        )
+    return form, marks
+
+
+def _fit(document: Document, lost: Losses) -> Document:
+    return without_crossings(fit_tokens(document, lost), lost)
+
+
+FORMAT = Format(
+    name="llm-text",
+    suffixes=(".txt",),
+    opening=re.compile(r"(?s).*?\S\|\[e[0-9]+[\],\s]"),
+    read=read_llm_text,
+    fit=_fit,
+    write=format_llm_text,
+    rewrite=None,
+    declares_heads=True,
+    needs_skeleton=True,
+)
