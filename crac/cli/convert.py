@@ -1,5 +1,6 @@
 """`crac convert`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -17,18 +18,36 @@ def convert(
     input_format: From = None,
     output_format: To = None,
     language: Language = None,
+    skeleton: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="PATH",
+            help="The CoNLL-U that llm-text or llm-json annotates: a file, a folder or a zip.",
+        ),
+    ] = None,
+    blind: Annotated[
+        bool, typer.Option("--blind", help="Leave out the coreference and the empty nodes.")
+    ] = False,
 ) -> None:
-    """Convert between CoNLL-U, CoNLL-2012, JSON Lines and plain text."""
-    from crac.corpus.files.inputs import read_inputs
+    """Convert between CoNLL-U, CoNLL-2012, JSON Lines, plain text and the LLM track's formats."""
+    from crac.corpus.files.inputs import read_inputs, read_with_skeleton
     from crac.corpus.files.outputs import plan_outputs, render, write_outputs
-    from crac.corpus.formats.table import format_of
+    from crac.corpus.formats.table import format_of, skeleton_format_of
+    from crac.corpus.zeros import without_empty_nodes
 
     if target and output != "-":
         raise CracError("name the output once: as the second argument or with -o")
     output = target or output
-    if not (output_format or format_of(output)):
+    format: str | None = output_format
+    if not (format or format_of(output) or (format := skeleton_format_of(output))):
         raise CracError("name the format to convert to, with --to or by the output's suffix")
-    inputs = read_inputs(path, format=input_format, language=language)
-    plan = plan_outputs(path, inputs, output, output_format)
-    pairs = zip(inputs, plan.formats, strict=True)
-    write_outputs(plan, (render(input, input.documents, format) for input, format in pairs))
+    if skeleton:
+        inputs = read_with_skeleton(path, skeleton, format=input_format)
+    else:
+        inputs = read_inputs(path, format=input_format, language=language)
+    plan = plan_outputs(path, inputs, output, format, skeleton=skeleton)
+    results = (
+        [without_empty_nodes(d.with_entities(())) if blind else d for d in input.documents]
+        for input in inputs
+    )
+    write_outputs(plan, map(render, inputs, results, plan.formats))

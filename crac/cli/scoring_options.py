@@ -32,6 +32,10 @@ Treebanks = Annotated[
 ]
 Format = Annotated[
     AnnotatedFormat | None,
-    typer.Option("--from", help="The format of stdin and of files whose suffix does not say."),
+    typer.Option(
+        "--from",
+        help="The format of stdin and of files whose suffix does not say. "
+        "llm-text and llm-json apply to responses, and pick them among files of one name.",
+    ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")]

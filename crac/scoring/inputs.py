@@ -4,7 +4,6 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePath
 
 from crac.corpus.document import Document
 from crac.corpus.files.annotated import (
@@ -12,17 +11,21 @@ from crac.corpus.files.annotated import (
     annotated_format,
     choose,
     find_annotated,
+    find_responses,
+    in_memory,
     is_single_file,
     read_annotated,
+    stem,
 )
 from crac.corpus.files.discovery import DataFile
 from crac.corpus.files.splits import select_split
-from crac.corpus.formats.table import FORMATS
+from crac.corpus.formats.table import FORMATS, SKELETON_FORMATS, implied_skeleton_format
 from crac.corpus.heads import has_placeholder_heads
 from crac.errors import CracError, InputError
 from crac.scoring.alignment import Alignment, align
 from crac.scoring.correspondence import check_same_documents
 from crac.scoring.scorer import Counts
+from crac.source import Source
 
 logger = logging.getLogger(__name__)
 
@@ -57,19 +60,22 @@ class Pairing:
     def read(self, match: str | None, singletons: bool, format: str | None) -> Iterator[Treebank]:
         """One treebank at a time. The default match is head, or exact outside CoNLL-U."""
         headless = []
+        key_default = None if format in SKELETON_FORMATS else format
         for name, rows in self.files.items():
             sides: list[list[Document]] = [[] for _ in rows[0]]
             formats = set()
             for key_file, *response_files in rows:
-                key_format = annotated_format(key_file.source, format)
+                key_format = annotated_format(key_file.source, key_default)
                 key = read_annotated(key_file.source, key_format)
                 sides[0] += key
                 formats.add(key_format)
                 for side, file in zip(sides[1:], response_files, strict=True):
-                    response = read_annotated(file.source, format or key_format)
+                    source = in_memory(file.source)
+                    own_format = _response_format(source, format, key_format)
+                    response = read_annotated(source, own_format, skeleton=key)
                     check_same_documents(key, response, file.source)
                     side += response
-                    formats.add(annotated_format(file.source, format or key_format))
+                    formats.add(own_format)
             has_heads = all(FORMATS[used].declares_heads for used in formats)
             if match is None and not has_heads:
                 headless.append(name)
@@ -85,9 +91,17 @@ class Pairing:
 
 
 def pair_files(
-    key: str, responses: Sequence[str], *, split: str | None = None, treebanks: Sequence[str] = ()
+    key: str,
+    responses: Sequence[str],
+    *,
+    split: str | None = None,
+    treebanks: Sequence[str] = (),
+    format: str | None = None,
 ) -> Pairing:
-    """Two single files pair whatever their names; others by name, less the suffix."""
+    """Two single files pair whatever their names; others by name, less the suffix.
+
+    `format` chooses among responses of one name, where it is one of the LLM track's.
+    """
     if [key, *responses].count(STDIN) > 1:
         raise CracError("only one input can be standard input (-)")
     key_files = find_annotated(key)
@@ -95,7 +109,7 @@ def pair_files(
         key_files = choose(key_files, key, None, treebanks)
     else:
         key_files = choose(key_files, key, split, treebanks)
-    found = [_counterparts(key_files, path, split, bool(treebanks)) for path in responses]
+    found = [_counterparts(key_files, path, split, bool(treebanks), format) for path in responses]
     for path, counterparts in zip(responses, found, strict=True):
         if not counterparts:
             example = key_files[0].source.name
@@ -123,18 +137,25 @@ def pair_files(
     return pairing
 
 
+def _response_format(source: Source, named: str | None, key_format: str) -> str:
+    """Where its suffix does not say, a response is like its key, or has that as its skeleton."""
+    if named is None and key_format == "conllu":
+        named = implied_skeleton_format(source)
+    return annotated_format(source, named or key_format)
+
+
 def _counterparts(
-    key_files: list[DataFile], path: str, split: str | None, narrowed: bool
+    key_files: list[DataFile], path: str, split: str | None, narrowed: bool, format: str | None
 ) -> dict[DataFile, DataFile]:
-    files = find_annotated(path)
+    files = find_responses(path, set(map(stem, key_files)), format)
     if len(key_files) == 1 and is_single_file(path):
         return {key_files[0]: files[0]}
     if split:
         files = select_split(files, split) + [file for file in files if not file.split]
     keys, responses = _by_stem(key_files), _by_stem(files)
     pairs: dict[DataFile, DataFile] = {}
-    for stem in sorted(keys.keys() & responses.keys()):
-        pairs |= _pair_namesakes(keys[stem], responses[stem])
+    for name in sorted(keys.keys() & responses.keys()):
+        pairs |= _pair_namesakes(keys[name], responses[name])
     if pairs and not narrowed and (extra := sorted(responses.keys() - keys.keys())):
         shown = ", ".join(extra[:20]) + (f" and {len(extra) - 20} more" if extra[20:] else "")
         logger.warning("%s: not in the key, so not scored: %s", path, shown)
@@ -157,7 +178,7 @@ def _pair_namesakes(keys: list[DataFile], responses: list[DataFile]) -> dict[Dat
 def _by_stem(files: list[DataFile]) -> dict[str, list[DataFile]]:
     groups = defaultdict(list)
     for file in files:
-        groups[PurePath(file.source.name).stem].append(file)
+        groups[stem(file)].append(file)
     return groups
 
 
@@ -182,6 +203,11 @@ def _cautions(treebank: Treebank) -> Iterator[str]:
     name = treebank.name
     if not any(document.entities for document in treebank.key):
         yield f"{name}: the key has no coreference, so every score is 0. Is it a blind file?"
+    elif not all(any(document.entities for document in side) for side in treebank.responses):
+        yield (
+            f"{name}: a response has no coreference. Is it a blind file? "
+            "Answers that lie beside CoNLL-U files need --from llm-text or --from llm-json."
+        )
     elif treebank.match != "exact" and has_placeholder_heads(treebank.key):
         yield f"{name}: the key's heads are placeholders; score it with --match exact."
     elif (

@@ -1,14 +1,20 @@
 """Finding and reading annotated files under any names, each with a treebank to count it in."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
 from crac.corpus.document import Document
 from crac.corpus.files.discovery import DataFile, find_files
 from crac.corpus.files.splits import path_from, place, select_split
-from crac.corpus.formats.table import ANNOTATED_SUFFIXES, FORMATS, format_of, read_documents
+from crac.corpus.formats.table import (
+    ANNOTATED_SUFFIXES,
+    FORMATS,
+    SKELETON_FORMATS,
+    format_of,
+    read_documents,
+)
 from crac.errors import InputError
 from crac.source import Source
 
@@ -23,8 +29,57 @@ def find_annotated(path: str) -> list[DataFile]:
     """
     if path == STDIN:
         return [DataFile(Source.from_bytes("<stdin>", sys.stdin.buffer.read()), "stdin", None)]
-    files = find_files(path, ANNOTATED_SUFFIXES)
-    return [file if file.treebank else _with_treebank(file, path) for file in files]
+    return [_with_treebank(file, path) for file in find_files(path, ANNOTATED_SUFFIXES)]
+
+
+def find_responses(path: str, stems: Collection[str], format: str | None) -> list[DataFile]:
+    """As `find_annotated`, but the LLM track's files stand in where no others have these stems.
+
+    The official zips hold each name in several formats, so only `format` puts those files first.
+    """
+    if path == STDIN or is_single_file(path):
+        return find_annotated(path)
+    usual = find_if_any(path, ANNOTATED_SUFFIXES)
+    is_enough = format not in SKELETON_FORMATS and any(stem(file) in stems for file in usual)
+    files = usual if is_enough else find_answers(path, stems, format) or usual
+    return [_with_treebank(file, path) for file in files]
+
+
+def find_answers(path: str | Path, stems: Collection[str], format: str | None) -> list[DataFile]:
+    """The files of a folder or zip that need a skeleton: in `format`, or else in any such format.
+
+    Most `.txt` and `.json` files are something else, so they need one of the stems, or an
+    official name.
+    """
+    found: dict[str, tuple[str, DataFile]] = {}
+    for name in [format] if format in SKELETON_FORMATS else SKELETON_FORMATS:
+        for file in find_if_any(path, FORMATS[name].suffixes):
+            if file.treebank or stem(file) in stems:
+                other, twin = found.setdefault(str(file.source).rpartition(".")[0], (name, file))
+                if twin is not file:
+                    cause = f"lies beside {twin.source.name}: say --from {name} or --from {other}"
+                    raise InputError(file.source, None, cause)
+    return [file for _, file in found.values()]
+
+
+def find_if_any(path: str | Path, suffixes: Sequence[str]) -> list[DataFile]:
+    """As `find_files`, but a folder or zip may have none."""
+    try:
+        return find_files(path, suffixes)
+    except InputError as error:
+        if error.cause.startswith("holds no "):
+            return []
+        raise
+
+
+def in_memory(source: Source) -> Source:
+    """A copy that can be read again, as a pipe cannot."""
+    return Source.from_bytes(str(source), source.read_bytes())
+
+
+def stem(file: DataFile) -> str:
+    """The name by which a file pairs with one in another format."""
+    return PurePath(file.source.name).stem
 
 
 def is_single_file(path: str) -> bool:
@@ -57,15 +112,20 @@ def annotated_format(source: Source, default: str | None) -> str:
     return format if format and FORMATS[format].is_annotated else default or "conllu"
 
 
-def read_annotated(source: Source, default_format: str | None = None) -> list[Document]:
-    documents = read_documents(source, format=annotated_format(source, default_format))
+def read_annotated(
+    source: Source, default_format: str | None = None, skeleton: Sequence[Document] = ()
+) -> list[Document]:
+    format = annotated_format(source, default_format)
+    documents = read_documents(source, format=format, skeleton=skeleton)
     if not documents:
         raise InputError(source, None, "holds no documents")
     return documents
 
 
 def _with_treebank(file: DataFile, path: str) -> DataFile:
+    if file.treebank:
+        return file
     if is_single_file(path):
-        return replace(file, treebank=PurePath(file.source.name).stem)
+        return replace(file, treebank=stem(file))
     placed = place(file, Path(path))
     return placed if placed.split else replace(file, treebank=path_from(Path(path), file)[-2])

@@ -31,7 +31,12 @@ class Plan:
 
 
 def plan_outputs(
-    path: Path, inputs: Sequence[Input], destination: str, format: str | None = None
+    path: Path,
+    inputs: Sequence[Input],
+    destination: str,
+    format: str | None = None,
+    *,
+    skeleton: Path | None = None,
 ) -> Plan:
     """Decide on names and formats, and refuse now whatever would fail or do harm later.
 
@@ -51,7 +56,7 @@ def plan_outputs(
     plan = Plan(output, formats, [])
     for input, own in zip(inputs, formats, strict=True):
         name = input.place
-        if format_of(name.name) != own:
+        if name.suffix.lower() not in FORMATS[own].suffixes:
             name = name.with_suffix(FORMATS[own].suffixes[0])
         plan.targets.append(output if is_single else Path(name) if plan.is_zip else output / name)
 
@@ -59,10 +64,13 @@ def plan_outputs(
     for input, target in zip(inputs, plan.targets, strict=True):
         if (other := writers.setdefault(target, input)) is not input:
             raise CracError(f"{other.source} and {input.source} would both be written to {target}")
-    originals = {_identity(file) for file in (path, *(i.source.path for i in inputs))} - {None}
+    read = [] if path == STREAM else [path, *(input.source.path for input in inputs)]
+    read += [skeleton] if skeleton else []
+    read += [input.skeleton.path for input in inputs if input.skeleton]
+    originals = set(map(_identity, read)) - {None}
     for target in [output] if plan.is_zip else plan.targets:
         if not _is_stream(target):
-            if path != STREAM and _identity(target) in originals:
+            if _identity(target) in originals:
                 raise CracError(
                     f"{target} is an input and would be overwritten: name another output"
                 )
@@ -72,7 +80,9 @@ def plan_outputs(
 
 def render(input: Input, documents: Sequence[Document], format: str) -> str:
     """An input's documents as a file, with a warning of whatever the format cannot hold."""
-    if format == input.format and FORMATS[format].is_annotated:
+    if format == "conllu" and input.skeleton:
+        return write_documents(input.skeleton, documents, format=format)
+    if format == input.format and FORMATS[format].rewrite:
         return write_documents(input.source, documents, format=format)
     documents, losses = fit(documents, format)
     if unread := FORMATS[input.format].describe_unread(input.source):
