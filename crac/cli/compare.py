@@ -31,7 +31,7 @@ def compare(
     from crac.scoring.bootstrap import paired, paired_mean
     from crac.scoring.inputs import pair_files
 
-    pairing = pair_files(key, [a, b], split=split, treebanks=treebanks or ())
+    pairing = pair_files(key, [a, b], split=split, treebanks=treebanks or (), format=format)
     counts_a, counts_b, matches = {}, {}, set()
     for treebank in pairing.read(match, singletons, format):
         counts_a[treebank.name], counts_b[treebank.name] = treebank.counts(0), treebank.counts(1)

@@ -41,7 +41,7 @@ def report(
         )
         html = entities_html(_name(key), read)
     else:
-        pairing = pair_files(key, [response], split=split, treebanks=treebanks or ())
+        pairing = pair_files(key, [response], split=split, treebanks=treebanks or (), format=format)
         html = report_html(
             f"{_name(response)} against {_name(key)}",
             pairing.read(match, singletons, format),

@@ -26,7 +26,7 @@ def score(
     from crac.scoring.inputs import pair_files
     from crac.scoring.scorer import Counts, summary
 
-    pairing = pair_files(key, [response], split=split, treebanks=treebanks or ())
+    pairing = pair_files(key, [response], split=split, treebanks=treebanks or (), format=format)
     scores, matches = {}, set()
     zero_results = {}
     for treebank in pairing.read(match, singletons, format):

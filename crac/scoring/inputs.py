@@ -19,8 +19,10 @@ from crac.corpus.files.annotated import (
 )
 from crac.corpus.files.discovery import DataFile
 from crac.corpus.files.splits import select_split
+from crac.corpus.formats import conllu
 from crac.corpus.formats.table import FORMATS, SKELETON_FORMATS, implied_skeleton_format
 from crac.corpus.heads import has_placeholder_heads
+from crac.corpus.scorable import find_obstacles
 from crac.errors import CracError, InputError
 from crac.scoring.alignment import Alignment, align
 from crac.scoring.correspondence import check_same_documents
@@ -74,6 +76,8 @@ class Pairing:
                     own_format = _response_format(source, format, key_format)
                     response = read_annotated(source, own_format, skeleton=key)
                     check_same_documents(key, response, file.source)
+                    if key_format == own_format == conllu.FORMAT.name:
+                        self.notes += _obstacles(key, response, file.source)
                     side += response
                     formats.add(own_format)
             has_heads = all(FORMATS[used].declares_heads for used in formats)
@@ -197,6 +201,16 @@ def _one_split(key_files: list[DataFile], answered: list[DataFile], key: str) ->
         or (file.treebank, file.split) in chosen
         or (file.treebank not in names and file.split.removeprefix("mini") in splits)
     ]
+
+
+def _obstacles(key: list[Document], response: list[Document], source: object) -> Iterator[str]:
+    """A note for each kind of thing in the response that stops the official scorer."""
+    by_kind = defaultdict(list)
+    for obstacle in find_obstacles(key, response):
+        by_kind[obstacle.kind].append(obstacle)
+    for first, *others in by_kind.values():
+        more = f" (and {len(others)} more)" if others else ""
+        yield f"{source}:{first.line}: {first.cause}{more}, which stops the official scorer."
 
 
 def _cautions(treebank: Treebank) -> Iterator[str]:

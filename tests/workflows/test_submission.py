@@ -61,10 +61,10 @@ def warnings(caplog):
     return [record.getMessage() for record in caplog.records if record.levelno >= logging.WARNING]
 
 
-def test_the_27_files_of_2026_give_27_valid_files_and_no_warning(tiny_model, tmp_path, caplog):
+def test_the_27_files_of_2026_give_27_valid_files_and_no_warning(tiny_zero_model, tmp_path, caplog):
     blind = tmp_path / "blind.zip"
     blind.write_bytes(task_zips(official_treebanks(2026))["unc-input_blind-minitest.zip"])
-    result = submit(blind, tmp_path, model=tiny_model)
+    result = submit(blind, tmp_path, model=tiny_zero_model)
     checked = CliRunner().invoke(app, ["validate", str(result.path), "--input", str(blind)])
     assert (result.edition, checked.exit_code, checked.stdout.count(": valid")) == (2026, 0, 27)
     assert warnings(caplog) == []

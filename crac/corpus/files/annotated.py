@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from crac.corpus.document import Document
-from crac.corpus.files.discovery import DataFile, find_files
+from crac.corpus.files.discovery import DataFile, NoFilesError, find_files
 from crac.corpus.files.splits import path_from, place, select_split
 from crac.corpus.formats.table import (
     ANNOTATED_SUFFIXES,
@@ -66,10 +66,8 @@ def find_if_any(path: str | Path, suffixes: Sequence[str]) -> list[DataFile]:
     """As `find_files`, but a folder or zip may have none."""
     try:
         return find_files(path, suffixes)
-    except InputError as error:
-        if error.cause.startswith("holds no "):
-            return []
-        raise
+    except NoFilesError:
+        return []
 
 
 def in_memory(source: Source) -> Source:

@@ -34,6 +34,10 @@ def is_blind(source: Source) -> bool:
     return _has_suffix(source, ".conllu") and not _ENTITY.search(source.read_bytes())
 
 
+class NoFilesError(InputError):
+    """A folder or zip has no file with any of the suffixes."""
+
+
 def parse_name(filename: str) -> tuple[str | None, str | None]:
     """Treebank and split of `<treebank>-corefud-<split>.<suffix>`; two Nones for other names."""
     match = _OFFICIAL_NAME.fullmatch(Path(filename).name)
@@ -64,7 +68,7 @@ def find_in_zip(archive: Source, suffixes: Sequence[str] = (".conllu",)) -> list
 def _describe(place: object, contents: list[Source], suffixes: Sequence[str]) -> list[DataFile]:
     sources = _choose(contents, tuple(suffix.lower() for suffix in suffixes))
     if not sources:
-        raise InputError(place, None, f"holds no {' or '.join(suffixes)} files")
+        raise NoFilesError(place, None, f"holds no {' or '.join(suffixes)} files")
     sources.sort(key=lambda source: (source.name, str(source)))
     files = [DataFile(source, *parse_name(source.name)) for source in sources]
     namesakes = defaultdict(list)

@@ -11,6 +11,7 @@ from pathlib import Path
 from crac.corpus.document import Document
 from crac.corpus.files.inputs import STREAM, Input, is_collection
 from crac.corpus.formats.table import FORMATS, fit, format_documents, format_of, write_documents
+from crac.corpus.zeros import has_empty_nodes
 from crac.errors import CracError
 from crac.files import atomic_path, write_text
 
@@ -82,13 +83,17 @@ def render(input: Input, documents: Sequence[Document], format: str) -> str:
     """An input's documents as a file, with a warning of whatever the format cannot hold."""
     if format == "conllu" and input.skeleton:
         return write_documents(input.skeleton, documents, format=format)
-    if format == input.format and FORMATS[format].rewrite:
+    is_rewritten = format == input.format and FORMATS[format].rewrite is not None
+    # A file holds whatever was read from it, but not always the zeros that were predicted for it.
+    if is_rewritten and (format == "conllu" or not any(map(has_empty_nodes, documents))):
         return write_documents(input.source, documents, format=format)
     documents, losses = fit(documents, format)
-    if unread := FORMATS[input.format].describe_unread(input.source):
+    if not is_rewritten and (unread := FORMATS[input.format].describe_unread(input.source)):
         losses.append(unread)
     if losses:
         logger.warning("%s: writing %s loses %s", input.source, format, "; ".join(losses))
+    if is_rewritten:
+        return write_documents(input.source, documents, format=format)
     return format_documents(documents, format)
 
 
