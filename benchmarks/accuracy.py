@@ -42,7 +42,7 @@ def main() -> None:
         keys = dev_documents(options.data, name)
         inputs = map(without_syntax, keys) if options.no_syntax else keys
         found = predictor.predict(inputs, predictor.route(name))
-        responses = [key.with_entities(its.entities) for key, its in zip(keys, found, strict=True)]
+        responses = [key.with_entities(own.entities) for key, own in zip(keys, found, strict=True)]
         match = "exact" if has_placeholder_heads(keys) else "head"
         counts[name] = counts_by_document(keys, responses, match=match)
         show(name, interval(counts[name]))

@@ -1,6 +1,6 @@
 # Every setting, with its default. A recipe in recipes/ overrides some; `key=value` on the command
 # line overrides both.
-version: 1
+version: 2                  # a recipe of version 1 defaults to no zero head and no bare zeros
 seed: 0
 precision: auto             # auto | bf16 | fp16 | fp32 | int8; auto takes bf16 where the hardware
                             # has it. On a CPU without, int8 is the fastest
@@ -16,6 +16,7 @@ data:
   held_out: 0.1             # share of documents that become the dev set where there is none
   dev_words: 2500           # per treebank, for early stopping
   calibration_words: null   # per treebank, for thresholds and scores.json; null is all of dev
+  dev_zeros: predict        # with a zero head, dev is scored as since 2024 | keep its empty nodes
   zeros_on_verbs: [sl_senticoref]  # treebanks that mark a dropped subject as a mention on its verb
 
 model:                      # with --from, this whole section is that model's
@@ -43,6 +44,7 @@ model:                      # with --from, this whole section is that model's
     mention: 0.35           # a probability
     link: 0.0               # a logit that a link must beat
     doubt: 0.0              # weight of both mentions' log probability in that logit
+    zero: 0.4               # a probability, for predicted zeros
     syntax: true            # whether prediction uses the input's tags and trees
 
 adapter:                    # the shape of new adapters
@@ -59,13 +61,13 @@ objective:
   mentions: mixed           # what the linker trains on: gold (teacher forcing) | predicted |
                             # mixed (predicted, and the gold ones that were missed)
   mention_cap: 0.4          # most predicted mentions per word; the best-scored stay
-  syntax_dropout: 0.25      # chance that an example loses all its syntax
-  column_dropout: 0.08      # chance that it loses each part: UPOS, relations, morphology, ...
-  treebank_dropout: 0.1     # chance that it gets the neutral treebank embedding
-  hidden_zeros: 0.6         # chance that its empty nodes are taken out, for the zero head to find
-  bare_zeros: 0.6           # else, chance that they keep only their ID and DEPS
-  dropped_pronouns: 0.3     # without zeros, in every third document: chance that its subject
-                            # pronouns are taken out, for the zero head to find
+  syntax_dropout: 0.25      # probability that an example loses all its syntax
+  column_dropout: 0.08      # probability that it loses each part, such as UPOS or the tree
+  treebank_dropout: 0.1     # probability that it gets the neutral treebank embedding
+  hidden_zeros: 0.6         # probability that its empty nodes are hidden, for the zero head
+  bare_zeros: 0.6           # else, probability that they keep only their ID and DEPS
+  dropped_pronouns: 0.3     # without zeros, in every third document: probability that its
+                            # subject pronouns are taken out, for the zero head to find
 
 joint:                      # the encoder and the heads, on all treebanks
   steps: 3000
@@ -128,7 +130,7 @@ tune:                       # per treebank: the heads, on whole documents; keys 
   patience: 3
 
 calibrate:                  # per treebank: scores on its dev set
-  fit: [mention, link]      # the thresholds to fit there first; a few documents fit only noise
+  fit: [mention, link]      # of mention, link and zero; a few documents fit only noise
 
 generator:                  # DFKI-MPrompt: mentions written by a frozen T5, for all treebanks
   name: google/mt5-base     # a hub name or a folder, of the T5 family

@@ -1,6 +1,6 @@
 # Gives a model without a zero head one, by going on with its joint stage. Name the model with --from.
 # The data should be all that it was trained on, or it forgets the rest.
-version: 1
+version: 2
 cache_gb: 2.0
 encoder_training: {lora_optimizer: muon, lora_rank: 16}
 objective: {syntax_dropout: 0.3}

@@ -3,7 +3,7 @@
 # A second seed moves the mean dev score of a short run by 0.7. These gain no more than that, so they
 # are left out: all 12 layers, LoRA of rank 96, label smoothing, weight averaging, flatter sampling,
 # overlapping windows at prediction, and entity-level features. mBERT is 4.7 points below XLM-R.
-version: 1
+version: 2
 precision: int8
 cache_gb: 3.0
 model:

@@ -1,2 +1,2 @@
 # A good model in a few hours of one core: the defaults.
-version: 1
+version: 2

@@ -9,10 +9,10 @@ checkpoint_seconds: 600
 data: {dev_words: 10000}
 model:
   encoder: {name: google-bert/bert-base-multilingual-cased, layers: null}
-  heads: {characters: true, dropout: 0.4, syntax: false, treebank_embedding: false, zeros: false}
+  heads: {characters: true, dropout: 0.4, syntax: false, treebank_embedding: false}
 adapter: {layers: null}
 encoder_training: {frozen_layers: 0, dropout: true}
-objective: {mentions: predicted, bare_zeros: 0.0}
+objective: {mentions: predicted}
 joint:
   encoder: full
   steps: 100000

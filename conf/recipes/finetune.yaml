@@ -1,6 +1,6 @@
 # Your own corpus, on top of a trained model: the bundled one, or the one named with --from.
 # If the corpus draws mentions differently, add adapt.reset_mention_heads=true.
-version: 1
+version: 2
 stages: [adapt, tune, calibrate]
 from_bundled: true
 adapt: {evaluations: 3, head_rate: 5.0e-4}

@@ -1,6 +1,6 @@
 # A large encoder, fully fine-tuned, for a whole CorefUD release on one GPU or several. Not yet run
 # at that scale: the encoder's rate is a usual one for its size, and the heads are as in `bundled`.
-version: 1
+version: 2
 cache_gb: 16.0
 checkpoint_seconds: 600
 data: {dev_words: 10000}

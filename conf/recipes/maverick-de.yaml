@@ -16,7 +16,6 @@ model:
     pair_features: false
     syntax: false
     treebank_embedding: false
-    zeros: false
   thresholds: {mention: 0.5, link: 0.0}
 encoder_training: {frozen_layers: 0, dropout: true}
 objective: {mentions: predicted}

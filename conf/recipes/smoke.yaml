@@ -1,5 +1,5 @@
 # Every stage, to see that an installation and a data set work. It learns little.
-version: 1
+version: 2
 data: {dev_words: 200, calibration_words: 200}
 model:
   encoder: {layers: 2, window: 128}

@@ -1,12 +1,13 @@
 """`crac predict`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from crac.cli.console import err, out
 from crac.cli.formats import From, InputPath, Language, Output, To
-from crac.cli.zeros import Zeros, ZerosChoice
+from crac.cli.zeros import ZerosChoice, ZerosOption
 from crac.corpus.formats.table import FORMATS
 from crac.errors import CracError
 
@@ -32,7 +33,7 @@ def predict(
         bool, typer.Option("--given-mentions", help="Only cluster the mentions in the input.")
     ] = False,
     singletons: Annotated[bool, typer.Option(help="Keep entities of one mention.")] = True,
-    zeros: Zeros = ZerosChoice.auto,
+    zeros: ZerosOption = ZerosChoice.auto,
     view: Annotated[
         bool, typer.Option("--view", help="Show the entities in colour, as for text in a terminal.")
     ] = False,
@@ -73,6 +74,7 @@ def predict(
 
     predictor = Predictor.load(model, device=device, precision=precision)
     err.print(f"model: {' + '.join(model or ['bundled'])}")
+    render = partial(render_predictions, pronouns=predictor.pronouns, singletons=singletons)
     n_words = sum(len(document.words) for input in inputs for document in input.documents)
     with progress("words", n_words) as advance:
         results = predict_inputs(
@@ -84,11 +86,11 @@ def predict(
             on_words=advance,
         )
         if plan and output != "-":
-            write_outputs(plan, render_predictions(inputs, results, plan, predictor.pronouns))
+            write_outputs(plan, render(inputs, results, plan))
             return
         finished = list(results)  # printed once the bar is gone
     if plan:
-        write_outputs(plan, render_predictions(inputs, finished, plan, predictor.pronouns))
+        write_outputs(plan, render(inputs, finished, plan))
     else:
         from crac.report.terminal import document_view
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from crac.cli import console
-from crac.cli.zeros import Zeros, ZerosChoice
+from crac.cli.zeros import ZerosChoice, ZerosOption
 from crac.resources import EXAMPLES
 
 
@@ -47,7 +47,7 @@ def submit(
     device: Annotated[str | None, typer.Option(help="Where to predict: cpu, cuda, ...")] = None,
     precision: Annotated[str, typer.Option(help="The number format to compute in.")] = "auto",
     singletons: Annotated[bool, typer.Option(help="Write entities of one mention.")] = True,
-    zeros: Zeros = ZerosChoice.auto,
+    zeros: ZerosOption = ZerosChoice.auto,
 ) -> None:
     """Resolve every treebank in DATA and write a validated zip; score it if DATA has gold."""
     from crac.report.tables import scores_as_table

@@ -50,6 +50,8 @@ def train(
     if scores := run.read_scores(out):
         rows = [[name, row["match"], row["conll"]] for name, row in scores.items()]
         notes = ["These dev sets may have chosen thresholds and checkpoints.", OFFICIAL_FILES_NOTE]
+        if hidden := [name for name, row in scores.items() if row.get("predicted_zeros")]:
+            notes.insert(0, f"With predicted zeros, not the gold ones: {', '.join(hidden)}.")
         Table("Dev", ["Treebank", "Match", "CoNLL F1"], rows, notes).show(console.out)
     if generated := {name: row["generated"] for name, row in scores.items() if "generated" in row}:
         first = next(iter(generated.values()))

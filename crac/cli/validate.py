@@ -60,7 +60,7 @@ def validate(
         editions.warn_of_foreign(edition, files)
         editions.warn_of_absent(edition, files)
     elif is_zipped:
-        # The input tells the edition even where all that is new in it has been left out.
+        # A submission that lacks its year's new treebanks looks older, so the input counts too.
         splits = {file.split for file in files}
         expected = [file for file in given if file.split in splits]
         editions.warn_of_absent(editions.infer_edition([*files, *expected]), files)

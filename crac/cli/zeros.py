@@ -12,7 +12,7 @@ class ZerosChoice(StrEnum):
     predict = "predict"
 
 
-Zeros = Annotated[
+ZerosOption = Annotated[
     ZerosChoice,
     typer.Option(
         help="Dropped pronouns. keep uses the input's empty nodes, and predict replaces them. auto "

@@ -51,6 +51,11 @@ def piece_with_head(document: Document, words: Iterable[int], head: int) -> tupl
     return edge(-1), edge(1)
 
 
+def overt_dependency(words: Sequence[Word], node: int) -> tuple[int, str] | None:
+    """The first of an empty node's dependencies whose parent is an overt word."""
+    return next(((p, r) for p, r in words[node].deps if p != ROOT and not words[p].is_empty), None)
+
+
 def has_placeholder_heads(documents: Iterable[Document]) -> bool:
     """Whether there is no tree, and every mention of several words is headed by its first."""
     found = False

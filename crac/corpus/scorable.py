@@ -51,11 +51,15 @@ def find_obstacles(
                     )
 
 
-def heads_left_at_one(documents: Iterable[Document]) -> bool:
-    """Whether every mention is headed by its first word, and the trees do not bear that out."""
-    mentions = [(d, mention) for d in documents for mention in d.mentions if len(mention.words) > 1]
-    return all(mention.head == mention.start for _, mention in mentions) and any(
-        tree_head(document, mention.words) != mention.start for document, mention in mentions
+def heads_all_first(documents: Iterable[Document]) -> bool:
+    """Whether there are mentions of several words, and each is headed by its first."""
+    return {m.head == m.start for d in documents for m in d.mentions if len(m.words) > 1} == {True}
+
+
+def heads_left_at_one(documents: Sequence[Document]) -> bool:
+    """As `heads_all_first`, unless the trees give the same heads."""
+    return heads_all_first(documents) and any(
+        tree_head(d, m.words) != m.start for d in documents for m in d.mentions if len(m.words) > 1
     )
 
 

@@ -53,11 +53,15 @@ def without_words(document: Document, removed: Collection[int]) -> Document:
     return _rebuilt(document, words, entities, moved)
 
 
+def node_numbers(zeros: Sequence[Zero]) -> list[int]:
+    """The word numbers that `with_zeros` gives their nodes."""
+    return [zero.parent + index + 1 for index, zero in enumerate(zeros)]
+
+
 def with_zeros(document: Document, zeros: Sequence[Zero]) -> Document:
     """The document with an empty node for each zero. `zeros` must be in the order of their parents.
 
-    The node of `zeros[i]` gets the number `zeros[i].parent + i + 1`, and no ID, as it is from no
-    file. A mention that goes on past a zero's parent takes the node in.
+    A node gets no ID, as it is from no file. A mention that goes on past its parent takes it in.
     """
     if not zeros:
         return document

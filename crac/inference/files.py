@@ -77,11 +77,13 @@ def render_predictions(
     results: Iterable[list[Document]],
     plan: Plan,
     pronouns: frozenset[str],
+    *,
+    singletons: bool,
 ) -> Iterator[str]:
     """Each input's output. Plain text shows the result by having its pronouns replaced."""
     for input, documents, format in zip(inputs, results, plan.formats, strict=True):
         if FORMATS[format].is_annotated:
-            yield render(input, documents, format)
+            yield render(input, documents, format, singletons=singletons)
         else:
             resolved = [
                 replace(d, text=replace_pronouns(d, language=input.language, pronouns=pronouns))

@@ -1,16 +1,23 @@
 """The udapi block `.crac.inference.UdapiBlock`; udapi dictates the name of this module."""
 
+import logging
 from typing import Any
 
 from udapi.block.corefud.delete import Delete
 from udapi.core.block import Block
 from udapi.core.document import Document
+from udapi.core.node import Node
 
+from crac.corpus.catalog import has_zeros
+from crac.corpus.document import Word
 from crac.corpus.formats.brackets import DECLARATION
 from crac.corpus.formats.conllu import read_conllu
 from crac.corpus.limits import check_limits
+from crac.corpus.zeros import has_empty_nodes
 from crac.inference.predictor import Predictor
 from crac.source import Source
+
+logger = logging.getLogger(__name__)
 
 
 class UdapiBlock(Block):
@@ -24,12 +31,17 @@ class UdapiBlock(Block):
         singletons: bool = True,
         given_mentions: bool = False,
         device: str | None = None,
+        zeros: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self._predictor = Predictor.load(model, device=device)
         self._route = self._predictor.route(treebank=treebank, language=language)
         self._singletons, self._given = bool(singletons), bool(given_mentions)
+        self._zeros = bool(zeros)
+        if self._zeros:
+            self._predictor.check_zeros(given_mentions=self._given)
+        self._warns = not self._zeros and treebank is not None and has_zeros(treebank)
         self._n_entities = 0  # ids must be unique in a file, which may come document by document
 
     def process_document(self, document: Document) -> None:
@@ -40,11 +52,15 @@ class UdapiBlock(Block):
         parts = read_conllu(source, entities=self._given)
         for part in parts:
             check_limits(part)
-        predicted = list(
-            self._predictor.predict(
-                parts, self._route, singletons=self._singletons, given_mentions=self._given
-            )
-        )
+        has_nodes = any(map(has_empty_nodes, parts))
+        if self._warns and not has_nodes:
+            logger.warning("a document has no empty nodes; zeros=1 predicts its dropped pronouns")
+        self._warns = False  # the first document shows what kind of file it is
+        zeros = self._zeros and not has_nodes
+        options = {"singletons": self._singletons, "given_mentions": self._given, "zeros": zeros}
+        predicted = list(self._predictor.predict(parts, self._route, on_words=None, **options))
+        if zeros:
+            nodes = _add_zeros(nodes, [word for part in predicted for word in part.words])
         Delete().process_document(document)
         document.meta["global.Entity"] = DECLARATION
         offset = 0
@@ -56,3 +72,17 @@ class UdapiBlock(Block):
                     words = [nodes[offset + word] for word in mention.words]
                     created.create_mention(head=nodes[offset + mention.head], words=words)
             offset += len(part.words)
+
+
+def _add_zeros(nodes: list[Node], words: list[Word]) -> list[Node]:
+    """Create the predicted empty nodes, and return all nodes in the order of `words`."""
+    overt, parent, in_order = iter(nodes), nodes[0], []
+    for word in words:
+        if word.is_empty:
+            in_order.append(parent.create_empty_child(word.deps[0][1]))
+        else:
+            in_order.append(parent := next(overt))
+    for node in nodes:  # UD wants DEPS in every sentence of a file with an empty node
+        if not node.deps:
+            node.deps = [{"parent": node.parent, "deprel": node.deprel}]
+    return in_order

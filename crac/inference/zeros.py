@@ -31,6 +31,8 @@ def should_predict_zeros(
         logger.info("%s: predicting zeros%s", name, " in place of its empty nodes" * has_nodes)
         return True
     if not is_conllu:
+        if treebank is not None and has_zeros(treebank):
+            logger.info("%s: adding no zeros, as it is not CoNLL-U", name)
         return False
     if has_nodes:
         logger.info("%s: keeping its empty nodes", name)

@@ -47,6 +47,7 @@ class Thresholds(Settings):
     link: float
     doubt: NonNegativeFloat = 0.0
     """The weight with which both mentions' log probabilities are added to a link's logit."""
+    zero: Annotated[float, Field(gt=0, lt=1)] = 0.4
     syntax: bool = True
     """Whether prediction uses the input's tags and trees."""
 

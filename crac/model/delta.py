@@ -17,22 +17,22 @@ WeightDelta = dict[str, Tensor]
 _SMALLEST_QUANTISED = 4096
 
 
-def names_in(difference: WeightDelta) -> list[str]:
-    return sorted({key.partition(":")[0] for key in difference})
+def names_in(delta: WeightDelta) -> list[str]:
+    return sorted({key.partition(":")[0] for key in delta})
 
 
-def apply_delta(weight: Tensor, name: str, difference: WeightDelta) -> Tensor:
+def apply_delta(weight: Tensor, name: str, delta: WeightDelta) -> Tensor:
     """The weight with its difference added, in the weight's own type and place."""
 
     def part(suffix: str) -> Tensor:
-        return difference[name + suffix].to(weight.device, torch.float32)
+        return delta[name + suffix].to(weight.device, torch.float32)
 
     result = weight.detach().to(torch.float32, copy=True)
-    if name in difference:
+    if name in delta:
         result += part("")
-    if name + ":up" in difference:
+    if name + ":up" in delta:
         result.addmm_(part(":up"), part(":down"))
-    if name + ":steps" in difference:
+    if name + ":steps" in delta:
         result += part(":steps") * part(":scale")
     return result.to(weight.dtype)
 
@@ -57,19 +57,19 @@ def compact_delta(
 
     With a `rank`, a matrix becomes the nearest one of that rank, if that takes less room.
     """
-    difference = {}
+    delta = {}
     for name, tensor in new.items():
         change = tensor.detach().cpu() - old[name].cpu()
         if not change.any():
             continue
         if change.ndim == 2 and rank and 2 * rank * sum(change.shape) < change.numel():
             left, strengths, right = torch.linalg.svd(change.float(), full_matrices=False)
-            difference[name + ":up"] = (left[:, :rank] * strengths[:rank]).half()
-            difference[name + ":down"] = right[:rank].half()
+            delta[name + ":up"] = (left[:, :rank] * strengths[:rank]).half()
+            delta[name + ":down"] = right[:rank].half()
         elif change.ndim == 2 and change.numel() >= _SMALLEST_QUANTISED:
             scale = change.abs().amax(dim=1, keepdim=True).clamp_min(1e-12) / 127
-            difference[name + ":steps"] = (change / scale).round().to(torch.int8)
-            difference[name + ":scale"] = scale
+            delta[name + ":steps"] = (change / scale).round().to(torch.int8)
+            delta[name + ":scale"] = scale
         else:
-            difference[name] = change
-    return difference
+            delta[name] = change
+    return delta

@@ -41,8 +41,9 @@ def to_device(array: np.ndarray, device: torch.device) -> Tensor:
     """Unlike `torch.as_tensor`, this does not wait for a GPU to finish the work before it."""
     tensor = torch.from_numpy(np.ascontiguousarray(array))
     if device.type == "cuda":
-        return tensor.pin_memory().to(device, non_blocking=True)
-    return tensor.to(device)
+        tensor = tensor.pin_memory()
+    # MPS would read the array after it has been freed.
+    return tensor.to(device, non_blocking=device.type != "mps")
 
 
 def to_host(tensor: Tensor) -> np.ndarray:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from crac.scoring.collisions import count_collisions
 from crac.scoring.inputs import Treebank
 from crac.scoring.scorer import Counts
-from crac.scoring.zeros import ZeroCounts, has_zeros
+from crac.scoring.zeros import ZeroCounts, has_zero_mentions
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +17,7 @@ class ZeroResult:
 
 def zero_result(treebank: Treebank) -> ZeroResult | None:
     """None if the key has no zeros."""
-    if not has_zeros(treebank.key):
+    if not has_zero_mentions(treebank.key):
         return None
     alignments = list(treebank.alignments())
     each = map(ZeroCounts.of, treebank.key, treebank.responses[0], alignments)

@@ -90,8 +90,10 @@ def _resample(systems: Sequence[Treebanks], samples: int, seed: int) -> Floats:
         sums = [values.sum(axis=1, keepdims=True)]
         batch = max(1, _DRAWS_PER_BATCH // n_documents)
         for done in range(0, samples, batch):
-            chances = np.full(n_documents, 1 / n_documents)
-            times_drawn = generator.multinomial(n_documents, chances, min(batch, samples - done))
+            probabilities = np.full(n_documents, 1 / n_documents)
+            times_drawn = generator.multinomial(
+                n_documents, probabilities, min(batch, samples - done)
+            )
             sums.append(times_drawn.astype(float) @ values)
         total += _conll(np.concatenate(sums, axis=1))
     return total / len(systems[0])

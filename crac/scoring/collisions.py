@@ -12,7 +12,7 @@ from crac.scoring.alignment import Alignment, Counterparts
 
 def official_counterparts(alignment: Alignment) -> Counterparts:
     """The counterparts that the official scorer reads back from its table."""
-    # Only the round of zeros can pair a mention with another than its namesake.
+    # Entries collide only where zeros are paired by their parents, whatever their IDs.
     if not any(map(alignment.is_zero, alignment.key)):
         return alignment.counterparts()
     key = list(map(alignment.identity, alignment.key))

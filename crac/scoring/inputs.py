@@ -22,7 +22,7 @@ from crac.corpus.files.splits import select_split
 from crac.corpus.formats import conllu
 from crac.corpus.formats.table import FORMATS, SKELETON_FORMATS, implied_skeleton_format
 from crac.corpus.heads import has_placeholder_heads
-from crac.corpus.scorable import find_obstacles
+from crac.corpus.scorable import find_obstacles, heads_all_first
 from crac.errors import CracError, InputError
 from crac.scoring.alignment import Alignment, align
 from crac.scoring.correspondence import check_same_documents
@@ -192,6 +192,8 @@ def _one_split(key_files: list[DataFile], answered: list[DataFile], key: str) ->
     names = {name for name, _ in chosen}
     splits = {split.removeprefix("mini") for _, split in chosen}  # minidev stands in for dev
     if len(splits) > 1 or len(chosen) > len(names):
+        if all(file.is_split_guessed for file in answered if file.split):
+            return key_files
         shown = " and ".join(sorted({split for _, split in chosen}))
         raise InputError(key, None, f"shares {shown} with the response: choose one with --split")
     return [
@@ -226,12 +228,7 @@ def _cautions(treebank: Treebank) -> Iterator[str]:
         yield f"{name}: the key's heads are placeholders; score it with --match exact."
     elif (
         treebank.match == "head"
-        and any(map(_heads_all_first, treebank.responses))
-        and not _heads_all_first(treebank.key)
+        and any(map(heads_all_first, treebank.responses))
+        and not heads_all_first(treebank.key)
     ):
         yield f"{name}: every head in the response is a first word, which head match punishes."
-
-
-def _heads_all_first(documents: list[Document]) -> bool:
-    mentions = (m for d in documents for entity in d.entities for m in entity.mentions)
-    return {m.head == m.start for m in mentions if len(m.words) > 1} == {True}

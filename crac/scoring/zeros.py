@@ -75,7 +75,7 @@ def score_zeros(
     return sum(counts, ZeroCounts()).scores()
 
 
-def has_zeros(documents: Iterable[Document]) -> bool:
+def has_zero_mentions(documents: Iterable[Document]) -> bool:
     """Whether an empty node heads any mention."""
     return any(d.words[mention.head].is_empty for d in documents for mention in d.mentions)
 

@@ -1,12 +1,14 @@
 """What the stages of one run share: its settings, encoder, corpora, processes and cache."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import torch
 from torch import Tensor
 
 from crac.corpus.files.treebanks import TreebankFiles
+from crac.corpus.zeros import without_empty_nodes
 from crac.model.config import EncoderConfig
 from crac.model.encoder.transformer import Encoder
 from crac.model.features.pieces import Splitter
@@ -59,6 +61,14 @@ class RunContext:
         corpus = self.read_corpus(name, model.encoder.splitter)
         corpus.mark_pronouns(model.pronoun_keys)
         return corpus
+
+    def for_scoring(self, corpus: Corpus, model: Model) -> Corpus:
+        """The corpus with its dev set's zeros left to the model, if the recipe says so."""
+        can_predict = model.config.heads.zeros and corpus.marks_zeros
+        if not can_predict or self.recipe.data.dev_zeros == "keep":
+            return corpus
+        dev = [(key, model.featurise(without_empty_nodes(key))) for key, _ in corpus.dev]
+        return replace(corpus, dev=dev, predicts_zeros=True)
 
     def encodings(
         self,

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import torch
 
+from crac.corpus.zeros import without_empty_nodes
 from crac.inference.decoding.decoder import DocumentDecoder, ModelInputs
 from crac.inference.decoding.proposals import Proposal
 from crac.model.config import Thresholds
@@ -32,7 +33,12 @@ def evaluate(
     row = model.treebank_row(corpus.name if as_treebank is None else as_treebank)
     counts = []
     for key, features in corpus.first_of_dev(max_words).dev[distributed.rank :: distributed.size]:
-        decoder = DocumentDecoder(key, [ModelInputs(features, model.heads, row, thresholds)])
+        document = without_empty_nodes(key) if corpus.predicts_zeros else key
+        decoder = DocumentDecoder(
+            document,
+            [ModelInputs(features, model.heads, row, thresholds)],
+            zeros=corpus.predicts_zeros,
+        )
         for segment in features.segments:
             decoder.decode(segment, encodings([segment]), proposals[segment] if proposals else None)
         counts.append(document_counts(key, decoder.finish(), match=corpus.match))
@@ -48,4 +54,5 @@ def early_stopping_score(
 ) -> float:
     """CoNLL F1 on the first `data.dev_words` of the dev set."""
     words, distributed = context.recipe.data.dev_words, context.distributed
-    return conll(evaluate(model, encodings, corpus, thresholds, distributed, max_words=words))
+    corpus = context.for_scoring(corpus.first_of_dev(words), model)
+    return conll(evaluate(model, encodings, corpus, thresholds, distributed))

@@ -63,6 +63,8 @@ def train(
     if not names:
         raise CracError("data.exclude leaves no treebank to train on")
     start = storage.locate(base) if base is not None or recipe.from_bundled else None
+    if recipe.joint.add_zero_head and (start is None or "joint" not in recipe.stages):
+        raise CracError("joint.add_zero_head needs --from and the joint stage")
     origin = None
     if start is not None:
         config = storage.read_description(start).config

@@ -28,6 +28,8 @@ Ranking = Literal["loss", "loss_per_word", "entropy"]
 StageName = Literal["joint", "generator", "adapt", "tune", "calibrate"]
 # YAML reads the code of Norwegian as false.
 _Name = Annotated[str, BeforeValidator(lambda name: "no" if name is False else name)]
+_DEFAULTS_OF_VERSION_1 = {"model": {"heads": {"zeros": False}}, "objective": {"bare_zeros": 0.0}}
+"""Where they differ from today's, so that an older recipe trains the model that it always did."""
 
 
 class DataSettings(Settings):
@@ -38,6 +40,7 @@ class DataSettings(Settings):
     dev_words: PositiveInt
     calibration_words: PositiveInt | None
     zeros_on_verbs: tuple[str, ...]
+    dev_zeros: Literal["predict", "keep"]
 
 
 class EncoderTraining(Settings):
@@ -97,11 +100,11 @@ class TreebankStage(EncoderStage):
 
 
 class Calibration(Settings):
-    fit: tuple[Literal["mention", "link"], ...]
+    fit: tuple[Literal["mention", "link", "zero"], ...]
 
 
 class Recipe(Settings):
-    version: Literal[1]
+    version: Literal[1, 2]
     seed: NonNegativeInt
     precision: Literal["auto", "bf16", "fp16", "fp32", "int8"]
     stages: tuple[StageName, ...] = Field(min_length=1)
@@ -128,6 +131,8 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
     """`name` is that of a recipe in conf/recipes, or the path of a YAML file."""
     path = _find(name)
     layers = [_read(CONF / "default.yaml"), _read(path)]
+    if layers[1].get("version") == 1:
+        layers.insert(1, OmegaConf.create(_DEFAULTS_OF_VERSION_1))
     _check(layers, str(path))
     for override in overrides:
         key, equals, value = override.partition("=")

@@ -27,8 +27,9 @@ _LOCK = ".lock"
 _LIBRARIES = ("torch", "transformers", "adapters", "peft", "accelerate", "datasets")
 _MAY_CHANGE = ("recipe.checkpoint_seconds", "recipe.cache_gb")  # they leave the result as it is
 _BEFORE_FORMAT_2: dict[str, Any] = {
-    "data": {"zeros_on_verbs": []},
-    "model": {"heads": {"zeros": False}},
+    "version": 1,
+    "data": {"zeros_on_verbs": [], "dev_zeros": "keep"},
+    "model": {"heads": {"zeros": False}, "thresholds": {"zero": 0.4}},
     "objective": {"hidden_zeros": 0.0, "bare_zeros": 0.0, "dropped_pronouns": 0.0},
     "joint": {"sampling_weights": {}, "add_zero_head": False, "zero_head_rate": None},
 }
@@ -36,10 +37,17 @@ _BEFORE_FORMAT_2: dict[str, Any] = {
 
 
 def as_started(folder: Path, recipe: Recipe) -> Recipe:
-    """The recipe, as it meant for a run of format 1 if the folder holds one."""
+    """If the folder holds a run of format 1, the recipe without what was added since."""
     if _started_format(folder) != 1:
         return recipe
     return Recipe.model_validate(_before_format_2(recipe.model_dump(mode="json")))
+
+
+def as_experiment_started(folder: Path, recipe: Recipe) -> Recipe:
+    """`as_started` for a folder of runs that are compared, which must all train alike."""
+    for record in sorted(folder.rglob(RECORD)):
+        recipe = as_started(record.parent, recipe)
+    return recipe
 
 
 def base_as_started(folder: Path) -> tuple[str, ModelConfig] | None:

@@ -79,6 +79,7 @@ def ablate(
             logger.info("variant %s, seed %d (%d of %d)", name, seed, number, len(recipes))
             folder, start = out / f"seed-{seed}", plan.variants[name].start
             base = folder / start if start else None
+            settings = run.as_experiment_started(out, settings)
             train(settings, data, folder / name, base=base, treebanks=treebanks, cache=cache)
             _add(results.setdefault(name, {}), folder / name)
         return _report(results, plan.baseline, len(set(seeds)), out)

@@ -1,7 +1,6 @@
 """From CorefUD data to a validated `submission.zip`, scored where the data has gold."""
 
 import logging
-import os
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -18,11 +17,12 @@ from crac.corpus.editions import (
 )
 from crac.corpus.files.discovery import DataFile, find_files
 from crac.corpus.files.download import download_edition
+from crac.corpus.files.outputs import check_writable
 from crac.corpus.files.splits import select_split
 from crac.corpus.formats.conllu import read_conllu, write_conllu
 from crac.corpus.heads import has_placeholder_heads
 from crac.corpus.validation import validate, warn_of_inherited
-from crac.corpus.zeros import without_empty_nodes
+from crac.corpus.zeros import has_empty_nodes, without_empty_nodes
 from crac.errors import CracError, InputError
 from crac.files import atomic_path
 from crac.inference.zeros import should_predict_zeros
@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from crac.inference.predictor import Predictor, Sources
 
 logger = logging.getLogger(__name__)
+
+_LAST_YEAR_OF_GOLD_NODES = 2023
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +101,14 @@ def submit(
         download_edition(str(edition), data, url=url)
     files = _choose_files(data, split, named)
     inputs = [_read_input(file.treebank, file) for file in files if file.treebank]
-    submission = Submission(target, _check_edition(files, named).year)
+    found = _check_edition(files, named)
+    submission = Submission(target, found.year)
+    # In 2023 the input had the gold empty nodes, so there a file without any has none to be found.
+    is_whole = found.treebanks <= {item.treebank for item in inputs}
+    shows_nodes = any(has_empty_nodes(d) for item in inputs for d in item.documents)
+    if zeros == "auto" and found.year == _LAST_YEAR_OF_GOLD_NODES and is_whole and shows_nodes:
+        logger.info("the files of %s come with their empty nodes, so --zeros keep applies", found)
+        zeros = "keep"
     if recipe:
         model = _train(recipe, overrides, data, out / "model")
 
@@ -120,11 +129,7 @@ def submit(
 def _check_target(target: Path, data: Path) -> None:
     if target.resolve() == data.resolve():
         raise InputError(data, None, "would be overwritten; choose another --out")
-    if target.is_dir():
-        raise InputError(target, None, "is a folder; choose another --out")
-    folder = next(parent for parent in target.absolute().parents if parent.exists())
-    if not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise InputError(folder, None, "is not a folder that can be written to")
+    check_writable(target)
 
 
 def _choose_files(data: Path, split: str, edition: Edition | None) -> list[DataFile]:

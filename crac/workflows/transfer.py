@@ -47,7 +47,7 @@ def transfer(
     max_words: int | None = None,
 ) -> list[Table]:
     """The matrix of `model`, then the ways to serve `zero_shot` languages and `targets`."""
-    folder = storage.locate(model)
+    folder, recipe = storage.locate(model), run.as_experiment_started(out, recipe)
     storage.read_description(folder)
     experiment = _TransferExperiment(recipe, data, out, treebanks, targets, max_words)
     for language in zero_shot:

@@ -82,9 +82,3 @@ def test_a_blind_minidev_is_no_dev_set(tmp_path, caplog):
     assert "where it has no coreference: xx_a" in caplog.text
     fill(tmp_path, {f"gold/{MINIDEV}": GOLD})
     assert [source.read_bytes() for source in find_treebanks(tmp_path)["xx_a"].dev] == [GOLD]
-
-
-def test_json_is_passed_over_only_beside_official_conllu(tmp_path):
-    fill(tmp_path, {DEV: GOLD, "xx_a-corefud-dev.json": b"", "a.json": b"", "own/b.json": b""})
-    found = find_files(tmp_path, (".conllu", ".json"))
-    assert [file.source.name for file in found] == ["b.json", DEV]

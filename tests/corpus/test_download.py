@@ -4,9 +4,9 @@ import pytest
 from typer.testing import CliRunner
 
 from crac.cli.main import app
-from crac.corpus.catalog import load_catalog
+from crac.corpus.catalog import load_catalog, official_treebanks
 from crac.corpus.files.discovery import find_files
-from crac.corpus.files.download import EDITIONS, download
+from crac.corpus.files.download import EDITIONS, download, download_edition
 from crac.corpus.files.treebanks import find_treebanks
 from crac.errors import CracError, InputError
 from tests.mirror import serving, task_zips, zipped
@@ -124,3 +124,11 @@ def test_a_failed_edition_goes_on_where_it_stopped(
 def test_one_checksum_cannot_serve_an_edition(server, tmp_path):
     with pytest.raises(CracError, match="checks one zip, and 2026 has 4"):
         download("2026", tmp_path, url=server, sha256="0" * 64)
+
+
+def test_the_zips_of_another_year_are_not_taken_for_these(tmp_path):
+    for name, content in task_zips(official_treebanks(2025)).items():
+        (tmp_path / name).write_bytes(content)
+    assert download_edition("2025", tmp_path) == tmp_path
+    with pytest.raises(CracError, match="has the treebanks of 2025, not of 2026"):
+        download_edition("2026", tmp_path)

@@ -53,3 +53,16 @@ def test_a_file_named_alone_is_its_own_treebank_unless_its_split_is_asked_for(tm
     for options, expected in [([], {"dev": ["all"]}), (["--split", "dev"], {"de_news": ["dev"]})]:
         counts = json.loads(run("stats", file, "--json", *options))
         assert {name: list(splits) for name, splits in counts.items()} == expected
+
+
+def test_files_whose_names_only_sound_like_splits_are_all_scored(tmp_path):
+    for seed, name in enumerate(["train_wreck", "test_pilot", "emma"]):
+        for folder in ("gold", "answers"):
+            story = tiny.story(seed)
+            story = (
+                story.with_entities(()) if (name, folder) == ("test_pilot", "answers") else story
+            )
+            (tmp_path / folder).mkdir(exist_ok=True)
+            (tmp_path / folder / f"{name}.jsonl").write_text(format_jsonl([story]))
+    scores = json.loads(run("score", tmp_path / "gold", tmp_path / "answers", "--json"))
+    assert scores["treebanks"]["gold"]["muc"]["precision"] == 100 > scores["conll"] > 60

@@ -3,9 +3,14 @@ from udapi.core.document import Document
 from udapi.core.run import _import_blocks
 
 from crac.corpus.document import Entity, Mention
-from crac.corpus.formats.conllu import read_conllu
+from crac.corpus.formats.conllu import format_conllu, read_conllu
+from crac.corpus.validation import validate
+from crac.corpus.zeros import without_empty_nodes
 from crac.inference.predictor import Predictor
+from crac.inference.udapiblock import UdapiBlock
+from crac.scoring.zeros import score_zeros
 from crac.source import Source
+from tests import tiny
 
 PART = """\
 # newdoc id = {0}
@@ -50,3 +55,14 @@ def test_given_mentions_keep_their_words(tiny_model):
     documents = run(str(tiny_model), given_mentions=1, language="es")
     found = [sorted(m.words for e in d.entities for m in e.mentions) for d in documents]
     assert found == [[(0, 1), (3,)]] * 2
+
+
+@pytest.mark.parametrize("zeros", [0, 1])
+def test_zeros_are_added_when_asked_and_else_missed_aloud(tiny_zero_model, caplog, zeros):
+    key, document = tiny.story(300, 12, zeros=True), Document()
+    document.from_conllu_string(format_conllu([without_empty_nodes(key)]))
+    UdapiBlock(model=str(tiny_zero_model), treebank="es_ancora", zeros=zeros).run(document)
+    output = Source.from_bytes("out", document.to_conllu_string().encode())
+    found = score_zeros([key], read_conllu(output)).zero_parent.f1
+    assert (found, "zeros=1 predicts" in caplog.text) == (100 * zeros, not zeros)
+    assert validate(output) == []

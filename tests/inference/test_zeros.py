@@ -143,3 +143,5 @@ def test_other_formats_get_zeros_only_when_asked_and_lose_them_aloud(
     assert (record["sentences"], record["genre"]) == (SENTENCES, "tale")
     assert record["clusters"] == [[[0, 0]], [[2, 3]], [[6, 7]]]
     assert "loses 1 empty node(s); 1 zero mention(s)" in caplog.text
+    record = json.loads(predict(tiny_zero_model, "a.jsonl", line, *options, "--no-singletons"))
+    assert record["clusters"] == []

@@ -22,13 +22,13 @@ def test_it_computes_what_transformers_and_adapters_do(tmp_path, architecture, a
         name=str(tiny.write_encoder(tmp_path, architecture)), layers=2, window=512
     )
     general = Encoder(config)
-    difference = {k: torch.randn_like(p) / 8 for k, p in general.transformer.named_parameters()}
-    for_cpu = CpuEncoder(tmp_path, config, difference, torch.float32)
+    delta = {k: torch.randn_like(p) / 8 for k, p in general.transformer.named_parameters()}
+    for_cpu = CpuEncoder(tmp_path, config, delta, torch.float32)
     assert (for_cpu.fingerprint, for_cpu.splitter.window) == (
         general.fingerprint,
         general.splitter.window,
     )
-    for key, change in difference.items():
+    for key, change in delta.items():
         general.transformer.get_parameter(key).add_(change)
     segments = featurise(tiny.story(0, 131), general.splitter).segments
     plain = torch.cat(general(segments))

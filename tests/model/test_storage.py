@@ -19,11 +19,11 @@ def test_a_quantised_difference_restores_the_weights_within_half_a_step(seed, si
     torch.manual_seed(seed)
     old = {"w": torch.randn(64, 80), "b": torch.randn(64), "same": torch.randn(3)}
     new = old | {key: old[key] + size * torch.randn_like(old[key]) for key in "wb"}
-    difference = compact_delta(new, old)
-    assert set(difference) == {"w:steps", "w:scale", "b"}
+    delta = compact_delta(new, old)
+    assert set(delta) == {"w:steps", "w:scale", "b"}
     for key in old:
         bound = (new[key] - old[key]).abs().max() / 254 + 1e-5
-        assert (apply_delta(old[key], key, difference) - new[key]).abs().max() <= bound
+        assert (apply_delta(old[key], key, delta) - new[key]).abs().max() <= bound
 
 
 def test_a_rank_keeps_the_strongest_changes_of_the_matrices_that_it_shrinks():
@@ -31,9 +31,9 @@ def test_a_rank_keeps_the_strongest_changes_of_the_matrices_that_it_shrinks():
     old = {"large": torch.randn(64, 80), "small": torch.randn(4, 9)}
     strong = torch.randn(64, 2) @ torch.randn(2, 80)
     new = {"large": old["large"] + strong + 0.01 * torch.randn(64, 80), "small": old["small"] + 1}
-    difference = compact_delta(new, old, rank=2)
-    assert set(difference) == {"large:up", "large:down", "small"}
-    restored = apply_delta(old["large"], "large", difference)
+    delta = compact_delta(new, old, rank=2)
+    assert set(delta) == {"large:up", "large:down", "small"}
+    restored = apply_delta(old["large"], "large", delta)
     assert torch.allclose(restored, old["large"] + strong, atol=0.03)
 
 

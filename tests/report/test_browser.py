@@ -62,7 +62,7 @@ def test_documents_sort_filter_and_open(show):
     page.click(".documents th:has-text('CoNLL') button:visible")
     expect(names).to_have_text(["lighthouse", "perfect"])
     names.first.click()
-    expect(page.locator("#facts")).to_have_text("one · CoNLL F1 56.63")
+    expect(page.locator("#caption")).to_have_text("one · CoNLL F1 56.63")
     page.click("#next")
     expect(page.locator("#name")).to_have_text("perfect")
     page.click("text=← Overview")

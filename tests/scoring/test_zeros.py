@@ -7,7 +7,7 @@ from crac.corpus.document import ROOT, Entity
 from crac.corpus.zeros import without_empty_nodes
 from crac.errors import InputError
 from crac.scoring.alignment import align
-from crac.scoring.zeros import ZeroCounts, has_zeros, score_zeros
+from crac.scoring.zeros import ZeroCounts, has_zero_mentions, score_zeros
 from tests.scoring.moving import AFTER, beside_parents
 from tests.scoring.notation import parse
 from tests.scoring.strategies import documents_with_zeros
@@ -121,8 +121,8 @@ def test_a_zero_in_two_entities_is_one_zero():
 
 
 def test_an_empty_node_that_heads_no_mention_is_no_zero():
-    assert has_zeros([parse("a"), parse(KEY)])
-    assert not has_zeros([parse("∅>1:nsubj [1 *a ∅>1:obj ]")])
+    assert has_zero_mentions([parse("a"), parse(KEY)])
+    assert not has_zero_mentions([parse("∅>1:nsubj [1 *a ∅>1:obj ]")])
 
 
 def test_documents_add_up_and_must_have_the_keys_text():

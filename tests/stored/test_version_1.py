@@ -18,7 +18,7 @@ from crac.model import storage
 from crac.source import Source
 from crac.training.pipeline import train
 from crac.training.recipe import load_recipe
-from crac.training.run import read_scores
+from crac.training.run import as_experiment_started, read_scores
 from tests import tiny
 
 SAMPLES = Path(__file__).with_name("version-1")
@@ -126,3 +126,10 @@ def test_fine_tuning_resumes_though_another_model_is_bundled_now(stored, tiny_mo
     assert predict(run, "de_potsdamcc") == pytest.approx(
         EXPECTED["model"]["de_potsdamcc"], abs=1e-3
     )
+
+
+def test_an_old_recipe_and_an_old_experiment_get_no_zero_head(stored):
+    new = load_recipe("cpu")
+    assert new.model.heads.zeros and new.objective.bare_zeros
+    for old in (load_recipe(stored / "model/recipe.yaml"), as_experiment_started(stored, new)):
+        assert (old.model.heads.zeros, old.objective.bare_zeros) == (False, 0)

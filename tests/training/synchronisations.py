@@ -12,7 +12,7 @@ _READ_A_RESULT |= {"_unique2", "unique_dim", "unique_consecutive", "bincount"}
 
 
 class _Copies(TorchFunctionMode):
-    """Copies to the host, and blocking copies from it."""
+    """Copies to the host, and blocking ones from it. `copy_` does not show its direction here."""
 
     def __init__(self, found):
         super().__init__()
@@ -28,6 +28,9 @@ class _Copies(TorchFunctionMode):
                 self._on_host.append(result)
         elif name == "new_tensor" or (name in ("tensor", "as_tensor") and kwargs.get("device")):
             self._found.append(name)
+        elif name == "to" and not kwargs.get("non_blocking"):
+            if any(isinstance(a, torch.device | str) for a in (*args[1:], kwargs.get("device"))):
+                self._found.append(name)
         elif name in ("__getitem__", "__setitem__"):
             indexes = args[1] if isinstance(args[1], tuple) else [args[1]]
             if any(isinstance(index, list | np.ndarray) for index in indexes):

@@ -202,9 +202,9 @@ def test_the_hardest_tenth_is_trained_again(corpora, ranking, picked):
     passes = EpochSampler(own, group, {"en_gum": 1.0}, stage, "0").passes(history)
     treebanks = Counter(example.document.treebank for example in next(passes).examples)
     assert treebanks == {"de_potsdamcc": 10, "en_gum": 5}
-    outcomes = [ExampleStats(90, 900, 1, 9), ExampleStats(30, 10, 1, 9), ExampleStats(5, 90, 8, 9)]
-    for number, outcome in enumerate(outcomes + [ExampleStats(1, 90, 1, 9)] * 7):
-        history.record(1, number, outcome)
+    all_stats = [ExampleStats(90, 900, 1, 9), ExampleStats(30, 10, 1, 9), ExampleStats(5, 90, 8, 9)]
+    for number, stats in enumerate(all_stats + [ExampleStats(1, 90, 1, 9)] * 7):
+        history.record(1, number, stats)
     hard = next(passes)
     assert [example.number for example in hard.examples] == [picked]
     assert hard.log_message.endswith(f"story{picked}")

@@ -35,6 +35,8 @@ from tests.training.synchronisations import synchronisations
         lambda x: x[x > 0],
         lambda x: x[np.array([0])],
         lambda x: x.nonzero(),
+        lambda x: x.to("cpu"),
+        lambda x: torch.from_numpy(np.ones(1)).to(x.device),
         lambda x: torch.repeat_interleave(x.long()),
         lambda x: torch.as_tensor([1], device=x.device),
     ],

@@ -241,10 +241,10 @@ def test_a_share_of_the_encoders_change_is_kept(tmp_path, tiny_data, tiny_encode
         joint = f"joint={{encoder: {method}, encoder_rate: 0.02, encoder_share: {share}}}"
         recipe = tiny.recipe(tiny_encoder, "stages=[joint]", joint)
         train(recipe, tiny_data, tmp_path / str(share), treebanks=["en_gum"])
-        difference = Shared.read(tmp_path / str(share)).encoder
-        name = next(name for name in names_in(difference) if name.endswith("query.weight"))
-        width = len(difference.get(name, difference.get(name + ":up")))
-        return apply_delta(torch.zeros(width, width), name, difference)
+        delta = Shared.read(tmp_path / str(share)).encoder
+        name = next(name for name in names_in(delta) if name.endswith("query.weight"))
+        width = len(delta.get(name, delta.get(name + ":up")))
+        return apply_delta(torch.zeros(width, width), name, delta)
 
     whole = change(1.0)
     assert whole.abs().max() > 1e-3

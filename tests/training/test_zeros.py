@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crac.corpus.document import Entity, Mention, Word
-from crac.corpus.files.treebanks import find_treebanks
+from crac.corpus.files.treebanks import find_treebanks, read_all
 from crac.corpus.zeros import Zero, with_zeros, without_empty_nodes
 from crac.errors import CracError
 from crac.inference.decoding.mentions import select_zeros
@@ -26,6 +26,7 @@ from crac.training.data.gold import UNKNOWN, GoldZeros
 from crac.training.mention_losses import zero_losses
 from crac.training.pipeline import train
 from crac.training.recipe import load_recipe
+from crac.training.run import read_scores
 from tests import tiny
 
 KEYS = [tiny.story(seed, 30, zeros=True) for seed in range(300, 303)]
@@ -183,3 +184,33 @@ def test_the_linker_sees_a_predicted_zero_as_it_sees_an_empty_node(model, counts
     read = [Col.EMPTY, Col.FORM, Col.RELATION, Col.PARENT, Col.SENTENCE, Col.PERSON]
     expected = with_agreement(model.featurise(document).columns)[:, read]
     assert np.array_equal(zeros.inserted_into(model.featurise(story).columns)[:, read], expected)
+
+
+def test_a_clause_that_had_no_subject_to_drop_has_no_loss():
+    story = without_empty_nodes(KEYS[0])
+    words = tuple(replace(w, feats="VerbForm=Fin") if w.upos == "VERB" else w for w in story.words)
+    view = zero_views._dropped(replace(story, words=words), random.Random(0))
+    assert view.zeros[:, 1].tolist() == [UNKNOWN] * len(parents(KEYS[0]))
+
+
+def test_dev_is_scored_with_predicted_zeros_unless_the_recipe_keeps_them(
+    tmp_path, tiny_zero_model, tiny_encoder
+):
+    data = tiny.write_treebanks(tmp_path / "data", ["es_ancora"], n_train=2)
+    keys = read_all(find_treebanks(data)["es_ancora"].dev)
+    for way in ("predict", "keep"):
+        settings = ["stages=[calibrate]", "calibrate.fit=[]", f"data.dev_zeros={way}"]
+        train(tiny.recipe(tiny_encoder, *settings), data, tmp_path / way, base=tiny_zero_model)
+        entry = read_scores(tmp_path / way)["es_ancora"]
+        responses = predict(tmp_path / way, keys, zeros=way == "predict")
+        assert entry["conll"] == pytest.approx(score_documents(keys, responses).conll)
+        assert entry.get("predicted_zeros", False) == (way == "predict")
+
+
+@pytest.mark.parametrize("settings", [{"base": None}, {"stages": "[adapt]"}])
+def test_a_zero_head_is_added_only_to_a_model_and_in_a_joint_stage(
+    tmp_path, tiny_model, tiny_data, settings
+):
+    recipe = load_recipe("add-zeros", [f"stages={settings.get('stages', '[joint]')}"])
+    with pytest.raises(CracError, match="needs --from and the joint stage"):
+        train(recipe, tiny_data, tmp_path, base=settings.get("base", tiny_model))

@@ -234,3 +234,12 @@ def test_blind_files_without_empty_nodes_get_zeros_and_score_better(tiny_zero_mo
         assert any(map(has_empty_nodes, read_conllu(file.source))) == (zeros == "auto")
         scores[zeros] = result.scores["es_ancora"].conll
     assert scores["auto"] > scores["keep"]
+
+
+def test_a_whole_set_of_2023_gets_no_zeros_where_it_gives_none(tiny_zero_model, tmp_path):
+    story = tiny.story(300, 12, zeros=True).with_entities(())
+    texts = dict.fromkeys(official_treebanks(2023), format_conllu([story]))
+    texts["tr_itcc"] = format_conllu([without_empty_nodes(story)])
+    result = submit(folder_of(tmp_path / "data", **texts), tmp_path, model=tiny_zero_model)
+    (turkish,) = (file for file in find_files(result.path) if file.treebank == "tr_itcc")
+    assert not has_empty_nodes(read_conllu(turkish.source)[0])

@@ -22,6 +22,8 @@ class DataFile:
     split: str | None
     blind: Source | None = None
     """The same dev set without its coreference, if that was found too."""
+    is_split_guessed: bool = False
+    """Whether its split is only a word of its name, perhaps by accident: `train_wreck.conllu`."""
 
     @property
     def input(self) -> Source:
@@ -72,7 +74,7 @@ def _describe(place: object, contents: list[Source], suffixes: Sequence[str]) ->
     sources.sort(key=lambda source: (source.name, str(source)))
     files = [DataFile(source, *parse_name(source.name)) for source in sources]
     namesakes = defaultdict(list)
-    for file in _without_json_views(files):
+    for file in files:
         namesakes[(file.treebank, file.split) if file.treebank else file].append(file)
     return [_as_one(group) for group in namesakes.values()]
 
@@ -122,16 +124,6 @@ def _choose(sources: list[Source], suffixes: tuple[str, ...]) -> list[Source]:
 
 def _has_suffix(source: Source, *suffixes: str) -> bool:
     return source.name.lower().endswith(suffixes)
-
-
-def _without_json_views(files: list[DataFile]) -> list[DataFile]:
-    """The task's zips hold `.json` files beside the CoNLL-U files that they were made from."""
-
-    def folder(file: DataFile) -> Path:
-        return Path(str(file.source)).parent
-
-    official = {folder(f) for f in files if f.treebank and _has_suffix(f.source, ".conllu")}
-    return [f for f in files if not (_has_suffix(f.source, ".json") and folder(f) in official)]
 
 
 def _as_one(files: list[DataFile]) -> DataFile:

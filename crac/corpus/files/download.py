@@ -9,6 +9,7 @@ from pathlib import Path
 
 import httpx
 
+from crac.corpus.catalog import official_treebanks
 from crac.corpus.files.discovery import DataFile, find_in_zip, is_blind
 from crac.corpus.files.splits import select_split
 from crac.errors import CracError, InputError
@@ -20,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 _LINDAT = "https://lindat.mff.cuni.cz/repository/server/api/core/bitstreams/handle/11234"
 _TASK = "https://ufal.mff.cuni.cz/~mnovak/files"
+_YEARS = {"1.1": 2023, "1.2": 2024, "1.3": 2025, "1.4": 2026}
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,6 +166,11 @@ def _fault(path: Path, package: Package, sha256: str | None) -> str | None:
         return "has coreference, so it is not blind" if package.blind else "has no coreference"
     if others := _versions(files) - {package.version}:
         return f"is CorefUD {', '.join(sorted(others))}, not {package.version}"
+    # A flat zip names no version, and has the same file name in several years.
+    treebanks = {file.treebank for file in files}
+    for version, year in _YEARS.items():
+        if version != package.version and treebanks == set(official_treebanks(year)):
+            return f"has the treebanks of {year}, not of {_YEARS[package.version]}"
     if package.reported_sha256 not in (None, digest):
         logger.warning("%s differs from the copy whose SHA-256 is on record", package.filename)
     return None

@@ -75,11 +75,13 @@ def plan_outputs(
                 raise CracError(
                     f"{target} is an input and would be overwritten: name another output"
                 )
-            _check_writable(target)
+            check_writable(target)
     return plan
 
 
-def render(input: Input, documents: Sequence[Document], format: str) -> str:
+def render(
+    input: Input, documents: Sequence[Document], format: str, *, singletons: bool = True
+) -> str:
     """An input's documents as a file, with a warning of whatever the format cannot hold."""
     if format == "conllu" and input.skeleton:
         return write_documents(input.skeleton, documents, format=format)
@@ -88,6 +90,10 @@ def render(input: Input, documents: Sequence[Document], format: str) -> str:
     if is_rewritten and (format == "conllu" or not any(map(has_empty_nodes, documents))):
         return write_documents(input.source, documents, format=format)
     documents, losses = fit(documents, format)
+    if not singletons:  # an entity may have lost all its other mentions
+        documents = [
+            d.with_entities(tuple(e for e in d.entities if len(e.mentions) > 1)) for d in documents
+        ]
     if not is_rewritten and (unread := FORMATS[input.format].describe_unread(input.source)):
         losses.append(unread)
     if losses:
@@ -132,7 +138,7 @@ def _identity(path: Path) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
-def _check_writable(target: Path) -> None:
+def check_writable(target: Path) -> None:
     if target.is_dir():
         raise CracError(f"cannot write {target}: it is a folder")
     folder = next(parent for parent in target.resolve().parents if parent.exists())

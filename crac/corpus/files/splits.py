@@ -31,7 +31,7 @@ def place(file: DataFile, root: Path) -> DataFile:
     # `dev.english.jsonlines` `news_dev.conll` or `de.test.gold.conll`, not `the_test_case.conll`
     ends = (words[0], words[-2] if len(words) > 1 else "", *filename.lower().split("."))
     if split := next((_SPLITS[word] for word in ends if word in _SPLITS), None):
-        return replace(file, treebank=treebanks[-1], split=split)
+        return replace(file, treebank=treebanks[-1], split=split, is_split_guessed=True)
     return file
 
 

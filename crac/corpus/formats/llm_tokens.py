@@ -4,10 +4,10 @@ import re
 from bisect import bisect_right
 from dataclasses import replace
 
-from crac.corpus.document import ROOT, Document, Entity, Mention, Sentence, Word, mention_order
+from crac.corpus.document import Document, Entity, Mention, Sentence, Word, mention_order
 from crac.corpus.formats.base import Losses
-from crac.corpus.heads import piece_with_head, tree_head
-from crac.corpus.zeros import Zero, with_zeros, without_empty_nodes
+from crac.corpus.heads import overt_dependency, piece_with_head, tree_head
+from crac.corpus.zeros import Zero, node_numbers, with_zeros, without_empty_nodes
 
 ZERO = "##"
 ZERO_RELATION = "dep"
@@ -35,8 +35,8 @@ def with_named_zeros(
     document: Document, zeros: list[tuple[int, str]]
 ) -> tuple[Document, list[int]]:
     """Insert a node for each parent and form, in the order of the parents; also their numbers."""
-    document = with_zeros(document, [Zero(parent, ZERO_RELATION) for parent, _ in zeros])
-    numbers = [parent + n + 1 for n, (parent, _) in enumerate(zeros)]
+    nodes = [Zero(parent, ZERO_RELATION) for parent, _ in zeros]
+    document, numbers = with_zeros(document, nodes), node_numbers(nodes)
     words = list(document.words)
     for number, (_, form) in zip(numbers, zeros, strict=True):
         words[number] = replace(words[number], form=form)
@@ -91,6 +91,7 @@ def _zeros_after_parents(document: Document, lost: Losses) -> tuple[Document, di
 
 def _host(document: Document, sentence: Sentence, node: int) -> int:
     """An empty node's first parent that is a word; without one, the nearest word before it."""
-    parents = [parent for parent, _ in document.words[node].deps if parent != ROOT]
+    if edge := overt_dependency(document.words, node):
+        return edge[0]
     nearest = [*reversed(range(sentence.start, node)), *range(node, sentence.end)]
-    return next(word for word in parents + nearest if not document.words[word].is_empty)
+    return next(word for word in nearest if not document.words[word].is_empty)

@@ -17,7 +17,8 @@ from crac.inference.api.subjects import word_order
 _MAX_WORDS = 12
 _MAX_NESTING = 3
 _APOSTROPHES = ("'", "’")
-_QUOTES = ('"', "“", "”", "„", "«", "»")
+_OPENING_QUOTES = ('"', "“", "„", "«", "»")
+_QUOTES = (*_OPENING_QUOTES, "”")
 _AFTER_OBJECT = frozenset(
     {"a", "an", "the", "to", "and", "or", "but", "that", "as", "at", "by", "for", "from", "in"}
     | {"into", "of", "on", "with", "if", "when", "about", "again", "up", "out", "his", "my"}
@@ -133,7 +134,7 @@ class _Rewriter:
         return is_common and word in self.openers and self.words[word].upos != "PROPN"
 
     def _opens(self, word: int) -> bool:
-        return word in self.openers or self.forms[word - 1] in ('"', "“", "„", "«", "»", ":")
+        return word in self.openers or self.forms[word - 1] in (*_OPENING_QUOTES, ":")
 
     def _pronoun(self, word: int, within: frozenset[int]) -> _Edit | None:
         main, form = self.mains[self.referents[word]], self.words[word].form

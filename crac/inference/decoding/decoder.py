@@ -13,12 +13,11 @@ from torch import Tensor
 
 from crac.corpus.document import Document, Entity, Mention
 from crac.corpus.heads import tree_head
-from crac.corpus.zeros import Zero, with_zeros, without_words
+from crac.corpus.zeros import Zero, node_numbers, with_zeros, without_words
 from crac.errors import CracError
 from crac.inference.decoding.linking import AntecedentMemory, Clustering, StreamingLinker
 from crac.inference.decoding.mentions import (
     CONFIDENT,
-    ZERO_THRESHOLD,
     average_candidates,
     select_mentions,
     select_zeros,
@@ -147,14 +146,14 @@ class DocumentDecoder:
                     head = scored_head if scored_head in words else words[0]
                 entities[entity].append(Mention(words, head, confidence))
         document = document.with_entities(tuple(Entity(tuple(m)) for m in entities.values()))
-        predicted = {zero.parent + index + 1 for index, zero in enumerate(self._zeros)}
+        predicted = set(node_numbers(self._zeros))
         return without_words(document, predicted - {mention.head for mention in document.mentions})
 
     def _find_zeros(
         self, scores: Sequence[MentionScores], segment: Segment
     ) -> tuple[Zeros, np.ndarray]:
         mean = np.mean([own.p_zeros[0] for own in scores], axis=0)
-        zeros, probabilities = select_zeros(mean, ZERO_THRESHOLD)
+        zeros, probabilities = select_zeros(mean, fmean(m.thresholds.zero for m in self.models))
         for parent, relation in zip(zeros.parent.tolist(), zeros.relation.tolist(), strict=True):
             self._zeros.append(Zero(segment.start + parent, ZERO_RELATIONS[relation]))
         return zeros, probabilities

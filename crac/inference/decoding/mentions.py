@@ -8,7 +8,6 @@ from crac.model.features.spans import Spans
 from crac.model.features.zeros import Zeros
 
 CONFIDENT = 0.5
-ZERO_THRESHOLD = 0.4
 
 
 def start_floor(threshold: float) -> float:

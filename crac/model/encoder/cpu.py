@@ -16,6 +16,7 @@ from torch import Tensor
 from crac.model.config import AdapterLayout, EncoderConfig
 from crac.model.delta import WeightDelta, apply_delta, names_in
 from crac.model.encoder.cpu_layers import CpuTransformer, has_plain_bert_layers
+from crac.model.encoder.families import family_of
 from crac.model.encoder.pooling import pool_segments
 from crac.model.encoder.transformer import weight_fingerprint
 from crac.model.features.columns import Ints
@@ -35,11 +36,11 @@ def can_run_on_cpu(folder: Path) -> bool:
 class _StoredWeights(Mapping[str, Tensor]):
     """The pretrained file plus a model's delta, under the names that transformers gives."""
 
-    def __init__(self, path: Path, delta: WeightDelta) -> None:
+    def __init__(self, path: Path, prefix: str, delta: WeightDelta) -> None:
         self._file, self._delta, self._changed = safe_open(path, "pt"), delta, set(names_in(delta))
         self._keys = {}
         for key in self._file.keys():  # noqa: SIM118
-            name = key.removeprefix("bert.").removeprefix("roberta.")
+            name = key.removeprefix(prefix)
             self._keys[name.replace(".gamma", ".weight").replace(".beta", ".bias")] = key
 
     def pretrained(self, name: str) -> Tensor:
@@ -63,7 +64,8 @@ class CpuEncoder:
         self, folder: Path, config: EncoderConfig, delta: WeightDelta, dtype: torch.dtype
     ) -> None:
         layout = json.loads((folder / "config.json").read_bytes())
-        weights = _StoredWeights(folder / "model.safetensors", delta)
+        prefix = family_of(layout["model_type"]).weights_prefix
+        weights = _StoredWeights(folder / "model.safetensors", prefix, delta)
         self.dtype, self.width = dtype, layout["hidden_size"]
         self.fingerprint = weight_fingerprint(
             weights.pretrained("encoder.layer.0.attention.self.query.weight")

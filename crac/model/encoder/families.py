@@ -18,6 +18,8 @@ class Family:
     """Whether position ids count on from the padding token's id, and not from 0."""
     has_bert_layers: bool = False
     """Whether its layers are BERT's, which `CpuTransformer` computes faster and also in int8."""
+    weights_prefix: str = ""
+    """For those: what the weights' names start with in a file that also holds a task's head."""
     overflows_in_fp16: bool = False
     has_decoder: bool = False
     """Whether it can also serve as a mention generator."""
@@ -29,9 +31,12 @@ class Family:
 _NO_POOLER = {"add_pooling_layer": False}
 
 _FAMILIES = {
-    ("bert",): Family(model_arguments=_NO_POOLER, has_bert_layers=True),
+    ("bert",): Family(model_arguments=_NO_POOLER, has_bert_layers=True, weights_prefix="bert."),
     ("camembert", "roberta", "xlm-roberta"): Family(
-        model_arguments=_NO_POOLER, positions_follow_padding=True, has_bert_layers=True
+        model_arguments=_NO_POOLER,
+        positions_follow_padding=True,
+        has_bert_layers=True,
+        weights_prefix="roberta.",
     ),
     ("roberta-prelayernorm", "xlm-roberta-xl"): Family(
         model_arguments=_NO_POOLER, positions_follow_padding=True

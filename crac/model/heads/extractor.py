@@ -6,6 +6,7 @@
 With syntax on, p_end also sees the span's head word, its length, and how it sits in the tree.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,7 +38,7 @@ class SpanScores:
     end: Ints  # [n_spans]
     head: Tensor  # [n_spans]
     logits: Tensor  # [n_spans], of p_end
-    head_logits: Tensor  # [n_starts, longest]: that the head is the word so far after the start
+    head_logits: Tensor  # [n_starts, longest]: of being the head, by offset from the start
 
 
 class Extractor(nn.Module):
@@ -52,6 +53,7 @@ class Extractor(nn.Module):
         # W [x_s, x_e] = W_s x_s + W_e x_e, so each word is projected once and not once per span.
         self.span_parts = Linear(word_width, width * (3 if syntax else 2))
         n_features = N_LENGTHS + _N_TREE_FEATURES
+        # `span_facts` embeds the spans' features. Stored weights have this name.
         self.span_facts = nn.Linear(n_features, width, bias=False) if syntax else None
         self.span_scorer = nn.Sequential(nn.GELU(), nn.LayerNorm(width), nn.Linear(width, 1))
         self.head_parts = Linear(word_width, 2 * _HEAD_WIDTH)
@@ -94,7 +96,7 @@ class Extractor(nn.Module):
         return SpanScores(starts[row], starts[row] + distance, *tensors)
 
     def _find_heads(
-        self, parts: tuple[Tensor, ...], columns: Ints, starts: Ints, is_span: np.ndarray
+        self, parts: Sequence[Tensor], columns: Ints, starts: Ints, is_span: np.ndarray
     ) -> tuple[Tensor, Tensor]:
         """The head of a span is its highest word: in the tree, or else by the head scorer."""
         device = parts[0].device

@@ -143,6 +143,7 @@ class Rescorer(nn.Module):
         super().__init__()
         self._sizes = [width, width, rank, encoder_width]
         self.parts = Linear(mention_width, 2 * width + rank)
+        # `facts` embeds the pairs' features. Stored weights have this name.
         self.facts = Linear(N_PAIR_FEATURES + 1 + rank, width)
         self.scorer = nn.Sequential(nn.GELU(), nn.LayerNorm(width), nn.Linear(width, 1))
         self.bias_steps = nn.Parameter(torch.zeros(len(Category), 2, len(SENTENCE_EDGES) + 1))

@@ -8,7 +8,7 @@ from torch import Tensor
 from crac.model.features.columns import Ints
 from crac.model.features.spans import Spans
 from crac.model.heads.batch import Batch
-from crac.model.heads.zero_head import ZeroScores
+from crac.model.heads.zero_head import SlotScores
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,10 +41,10 @@ class MentionScores:
     words: Tensor  # [batch, n_words, word_width]
     start_logits: Tensor  # [batch, n_words]
     p_start: np.ndarray  # [batch, n_words]
-    zeros: ZeroScores | None  # if they were asked for
+    zeros: SlotScores | None  # if they were asked for
     p_zeros: np.ndarray  # [batch, n_words, N_SLOTS, n_classes]: the softmax of their logits
     starts: Ints  # [n_starts]: those that passed the filter
-    head_logits: Tensor  # [n_starts, longest]: that the head is the word so far after the start
+    head_logits: Tensor  # [n_starts, longest]: of being the head, by offset from the start
     spans: Spans  # [n_spans]: every span from those starts
     span_logits: Tensor  # [n_spans]: of the end, given the start
     probabilities: np.ndarray  # [n_spans]: of start and end

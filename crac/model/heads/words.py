@@ -39,7 +39,7 @@ class CharBiLSTM(nn.Module):
         device = self.embedding.weight.device
         packed = pack_sequence(characters, enforce_sorted=False).to(
             device=device, non_blocking=True
-        )  # type: ignore[call-overload]
+        )  # type: ignore[call-arg]
         _, (last, _) = self.lstm(packed._replace(data=self.embedding(packed.data)))
         vectors = self.projection(torch.cat([last[0], last[1]], dim=1))
         return take(vectors, np.array([distinct[form] for form in forms]))
@@ -69,6 +69,7 @@ class WordVectors(nn.Module):
         self.scales = (
             nn.Parameter(torch.zeros(n_treebanks + 1, 2 * encoder_width)) if scales else None
         )
+        # Stored weights call the character BiLSTM `spelling`.
         self.spelling = None if characters is None else CharBiLSTM(characters)
         self.dropout = nn.Dropout(dropout)
         self.neutral_width = encoder_width + _TAG_WIDTH

@@ -24,7 +24,7 @@ _CHILD_MULTIPLIER = 4  # scales these few inputs, which multiplies their weights
 
 
 @dataclass(frozen=True)
-class ZeroScores:
+class SlotScores:
     """Class 0 is no zero, and class 1 + r the relation r."""
 
     hidden: Tensor  # [batch, n_words, N_SLOTS, width]
@@ -43,16 +43,16 @@ class ZeroHead(nn.Module):
         for classifier in self.classifiers:  # most words have no zero
             nn.init.constant_(classifier.get_parameter("bias")[:1], 6.0)
 
-    def forward(self, words: Tensor, columns: Ints) -> ZeroScores:
+    def forward(self, words: Tensor, columns: Ints) -> SlotScores:
         """`words` is [batch, n_words, input_width], and `columns` [batch, n_words, len(Col)]."""
         children = child_relations(columns.reshape(-1, columns.shape[2]))
         marks = to_device(children, words.device).to(words.dtype).unflatten(0, words.shape[:2])
         inputs = torch.cat([words, _CHILD_MULTIPLIER * marks], dim=2)
         hidden = [slot(inputs) for slot in self.slots]
         logits = [classify(own) for classify, own in zip(self.classifiers, hidden, strict=True)]
-        return ZeroScores(torch.stack(hidden, dim=2), torch.stack(logits, dim=2))
+        return SlotScores(torch.stack(hidden, dim=2), torch.stack(logits, dim=2))
 
-    def insert(self, words: Tensor, scores: ZeroScores, zeros: list[Zeros]) -> Tensor:
+    def insert(self, words: Tensor, scores: SlotScores, zeros: list[Zeros]) -> Tensor:
         """[batch, n_words + most zeros, word_width]: each example's words with its zeros."""
         n_examples, n_words = words.shape[:2]
         parent = np.concatenate([row * n_words + own.parent for row, own in enumerate(zeros)])

@@ -76,7 +76,7 @@ function openDocument(id) {
   text.classList.toggle("long", content.childElementCount > LONG_DOCUMENT);
   text.replaceChildren(content.cloneNode(true));
   byId("name").textContent = openRow.cells[0].textContent;
-  byId("facts").textContent = openRow.dataset.facts;
+  byId("caption").textContent = openRow.dataset.caption;
   for (const button of all("#viewer [data-kind]")) {
     button.lastElementChild.textContent = all(`.note[data-k="${button.dataset.kind}"]`, text).length;
   }

@@ -48,6 +48,8 @@ class Corpus:
     dev: list[tuple[Document, Features]]
     match: str
     """How its mentions are compared in scoring: by head, or exactly if it has no real heads."""
+    predicts_zeros: bool = False
+    """Whether the features in `dev` are those of the documents without their empty nodes."""
 
     @property
     def marks_zeros(self) -> bool:

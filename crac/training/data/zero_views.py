@@ -13,9 +13,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from crac.corpus.document import ROOT, Document, Entity, Word
+from crac.corpus.heads import overt_dependency
 from crac.corpus.zeros import without_words
 from crac.model.features.columns import Ints
-from crac.model.features.zeros import N_SLOTS, relation_number
+from crac.model.features.zeros import N_SLOTS, Zeros, relation_number
 from crac.training.data.gold import UNKNOWN
 
 BARE, HIDDEN, DROPPED = "bare", "hidden", "dropped"
@@ -51,7 +52,7 @@ def zero_views(documents: Sequence[Document], *, on_verbs: bool) -> Iterator[lis
             yield [_from_verbs(document)]
         elif number % _DROPPED_EVERY == 0:
             view = _dropped(document, random.Random(number))
-            yield [view] if view.zeros is not None and len(view.zeros) else []
+            yield [view] if len(view.document.words) < len(document.words) else []
         else:
             yield []
 
@@ -67,27 +68,17 @@ def _hidden(document: Document) -> View:
     """An empty node of several parents is learned by the first overt one."""
     words, zeros = document.words, {}
     for head in (mention.head for mention in document.mentions if words[mention.head].is_empty):
-        overt = [(p, r) for p, r in words[head].deps if p != ROOT and not words[p].is_empty]
-        if overt:
-            zeros[head] = overt[0]
+        if edge := overt_dependency(words, head):
+            zeros[head] = edge
     return _view(HIDDEN, document, zeros)
 
 
 def _from_verbs(document: Document) -> View:
     """Such a corpus may mark only some entities, so a clause without a subject may have a zero."""
-    words = document.words
-    with_subject = {word.parent for word in words if word.deprel in (*_SUBJECTS, "csubj")}
-
-    def clause(verb: int) -> int:
-        parent = words[verb].parent
-        is_auxiliary = (words[verb].deprel or "").startswith(("aux", "cop"))
-        return parent if is_auxiliary and parent is not None and parent != ROOT else verb
-
-    verbs = {n for n, word in enumerate(words) if word.upos in ("VERB", "AUX")}
-    verbs = {verb for verb in verbs if clause(verb) not in with_subject}
-    marked = {m.head for m in document.mentions if len(m.words) == 1} & verbs
-    zeros = {verb: (clause(verb), "nsubj") for verb in marked}
-    unknown = set(map(clause, verbs)) - set(map(clause, marked))
+    clauses = _verbs_without_subject(document)
+    marked = {m.head for m in document.mentions if len(m.words) == 1} & clauses.keys()
+    zeros = {verb: (clauses[verb], "nsubj") for verb in marked}
+    unknown = set(clauses.values()) - {clauses[verb] for verb in marked}
     return _view(HIDDEN, document, zeros, unknown=unknown)
 
 
@@ -105,7 +96,26 @@ def _dropped(document: Document, rng: random.Random) -> View:
             if head in firsts:  # a small letter there would give the zero away
                 form = words[head + 1].form
                 words[head + 1] = replace(words[head + 1], form=form[:1].upper() + form[1:])
-    return _view(DROPPED, replace(document, words=tuple(words)), zeros, removed=zeros)
+    # The language may drop subjects by itself, without the treebank marking them.
+    unknown = {
+        clause
+        for verb, clause in _verbs_without_subject(document).items()
+        if "VerbForm=Fin" in (words[verb].feats or "")
+    }
+    shown = replace(document, words=tuple(words))
+    return _view(DROPPED, shown, zeros, removed=zeros, unknown=unknown)
+
+
+def _verbs_without_subject(document: Document) -> dict[int, int]:
+    """Each with the head of its clause, which for an auxiliary or a copula is its parent."""
+    with_subject = {w.parent for w in document.words if w.deprel in (*_SUBJECTS, "csubj", "expl")}
+    clauses = {}
+    for number, word in enumerate(document.words):
+        if word.upos in ("VERB", "AUX"):
+            parent = ROOT if word.parent is None else word.parent
+            is_auxiliary = (word.deprel or "").startswith(("aux", "cop")) and parent != ROOT
+            clauses[number] = parent if is_auxiliary else number
+    return {verb: clause for verb, clause in clauses.items() if clause not in with_subject}
 
 
 def _view(
@@ -139,5 +149,4 @@ def _view(
         own = numbers.setdefault(str(entity_number), len(numbers))
         rows.append((moved[parent], relation_number(relation), own))
     table = np.array(sorted(rows), dtype=np.int64).reshape(-1, 3)
-    slot = np.arange(len(table)) - np.searchsorted(table[:, 0], table[:, 0])
-    return View(name, visible, table[slot < N_SLOTS])
+    return View(name, visible, table[Zeros(table[:, 0], table[:, 1]).slot < N_SLOTS])

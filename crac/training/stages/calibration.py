@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 _GRID: dict[str, tuple[float, ...]] = {
     "mention": (0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6),
+    "zero": (0.2, 0.3, 0.4, 0.5, 0.6, 0.7),
     "link": (-1.5, -1.0, -0.5, 0.0, 0.5, 1.0),
 }
 _WORTH_DROPPING_SYNTAX = 1.0
@@ -36,12 +37,15 @@ def calibrate_treebank(
     corpus = context.corpus(name, model).first_of_dev(recipe.data.calibration_words)
     if not corpus.dev:
         return start
-    proposals, more = None, {}
+    proposals = None
+    more: dict[str, object] = {}
     if generator_folder.is_dir():
         generator = Generator.open(generator_folder).place(distributed.device, distributed.dtype)
         proposals = propose_dev(generator, corpus)
         more["generated"] = found = score_proposals(generator, corpus, proposals)
         logger.info("calibrate/%s: F1 of generated mentions %.2f", name, found["f1"])
+    elif (corpus := context.for_scoring(corpus, model)).predicts_zeros:
+        more["predicted_zeros"] = True
     # Prediction never chooses int8 by itself, so the thresholds are not fitted to it.
     encodings = context.encodings(model.encoder, dtype=floating(distributed.dtype))
 
