@@ -136,17 +136,19 @@ class DocumentDecoder:
         self._linker.flush()
         clustering, document = self._clustering, with_zeros(self._document, self._zeros)
         entities: dict[int, list[Mention]] = defaultdict(list)
+        predicted = set(node_numbers(self._zeros))
         for (words, scored_head, probability), entity, confidence in zip(
             self._found, clustering.entity_of, clustering.confidence, strict=True
         ):
             # The mention threshold is low for the linker's sake: alone, a mention must be likely.
-            if clustering.sizes[entity] > 1 or (singletons and probability >= CONFIDENT):
+            # Treebanks mark hardly any zero that corefers with nothing, so a zero needs its link.
+            stands_alone = singletons and probability >= CONFIDENT and words[0] not in predicted
+            if clustering.sizes[entity] > 1 or stands_alone:
                 head = tree_head(document, words)
                 if head is None:
                     head = scored_head if scored_head in words else words[0]
                 entities[entity].append(Mention(words, head, confidence))
         document = document.with_entities(tuple(Entity(tuple(m)) for m in entities.values()))
-        predicted = set(node_numbers(self._zeros))
         return without_words(document, predicted - {mention.head for mention in document.mentions})
 
     def _find_zeros(

@@ -112,7 +112,7 @@ class Extractor(nn.Module):
         depth = np.zeros(is_span.shape, dtype=np.float32)
         depth[is_span] = columns[end, Col.DEPTH]
         # Of two words at one depth, the earlier wins.
-        tree_height = -depth - np.linspace(0, 1, depth.shape[1], endpoint=False, dtype=np.float32)
+        tree_height = -depth - np.linspace(0, 1, len(depth.T), endpoint=False, dtype=np.float32)
         height = to_device(tree_height, device).where(to_device(depth > 0, device), logits.detach())
         offset = height.cummax(dim=1).indices.flatten().index_select(0, cells)
         return to_device(start, device) + offset, logits

@@ -1,0 +1,22 @@
+# One leg of the joint stage of a model on XLM-R large: about two hours of one core.
+# Each further leg starts `--from` the last, with another seed, and adds its LoRA to the stored ones.
+version: 2
+stages: [joint]
+cache_gb: 4.0
+model:
+  encoder: {name: FacebookAI/xlm-roberta-large, layers: 18}
+  heads: {dropout: 0.15, treebank_scales: true}
+  thresholds: {mention: 0.03, link: 0.0, doubt: 1.0}
+adapter: {layers: 6}
+encoder_training: {frozen_layers: 10, lora_optimizer: muon}
+objective: {syntax_dropout: 0.3}
+joint:
+  steps: 1700
+  excerpts: 0.1
+  windows: 2
+  batch: 2
+  encoder_rate: 1.0e-3
+  head_rate: 8.0e-4
+  weight_decay: 0.1
+  warmup: 0.03
+  evaluations: 0
