@@ -83,9 +83,8 @@ def train(
     others = run.groups_as_started(out, others, set(files))
     used = {*names, *(member for group in others.values() for member in group if member in files)}
     distributed = Distributed(recipe.precision)
-    for name in recipe.joint.sampling_weights:
-        if name not in names and "joint" in recipe.stages:
-            logger.warning("joint.sampling_weights: %s is not among the treebanks", name)
+    if "joint" in recipe.stages and (unused := sorted({*recipe.joint.sampling_weights} - {*names})):
+        logger.warning("joint.sampling_weights names absent treebanks: %s", ", ".join(unused))
     inputs = {
         "treebanks": names,
         "data": {name: files[name].fingerprints for name in sorted(used)},

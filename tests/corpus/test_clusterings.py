@@ -76,7 +76,8 @@ def test_any_clustering_is_valid_and_reads_back(drawn):
     assert clusters(read_conllu(written)) == expected
     assert udapi_clusters(*load_in_udapi(text)) == expected
     blind = Source.from_bytes("f", format_conllu([BLANK] * len(drawn)).encode())
-    assert write_conllu(blind, documents) == text
+    read = zip(read_conllu(blind), documents, strict=True)
+    assert write_conllu(blind, [b.with_entities(d.entities) for b, d in read]) == text
 
 
 def test_the_more_confident_mention_stays():

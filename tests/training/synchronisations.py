@@ -1,5 +1,6 @@
 """Counting, on a CPU, the operations at which the host would have to wait for a GPU."""
 
+import inspect
 from contextlib import contextmanager
 
 import numpy as np
@@ -29,7 +30,11 @@ class _Copies(TorchFunctionMode):
         elif name == "new_tensor" or (name in ("tensor", "as_tensor") and kwargs.get("device")):
             self._found.append(name)
         elif name == "to" and not kwargs.get("non_blocking"):
-            if any(isinstance(a, torch.device | str) for a in (*args[1:], kwargs.get("device"))):
+            # Libraries also say `.to(device)` of tensors that are there already.
+            is_ours = "site-packages" not in inspect.currentframe().f_back.f_code.co_filename
+            if is_ours and any(
+                isinstance(a, torch.device | str) for a in (*args[1:], kwargs.get("device"))
+            ):
                 self._found.append(name)
         elif name in ("__getitem__", "__setitem__"):
             indexes = args[1] if isinstance(args[1], tuple) else [args[1]]

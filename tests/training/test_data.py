@@ -65,12 +65,12 @@ def test_treebanks_and_splits_come_from_names_and_folders(
     data = tmp_path / "mine"
     for path in paths:
         (data / path).parent.mkdir(parents=True, exist_ok=True)
-        (data / path).write_text(path)
+        (data / path).write_text(f"{path}\tEntity=")
     if zipped:
         data = tmp_path / "mine.zip"
         with zipfile.ZipFile(data, "w") as archive:
             for path in paths:
-                archive.writestr(path, path)
+                archive.writestr(path, f"{path}\tEntity=")
     found = find_treebanks(data, wanted)
     assert {name: (len(f.train), len(f.dev)) for name, f in found.items()} == expected
 

@@ -34,7 +34,7 @@ def test_the_papers_recipes_hold_their_settings():
         ("stages={a: 1}", "stages"),
         ("stages=[joint", "not a YAML value"),
         ("seed", "key=value"),
-        ("version=2", "version"),
+        ("version=3", "version"),
     ],
 )
 def test_a_bad_override_is_named(override, message):

@@ -21,7 +21,10 @@ FEW_WORDS = "data.calibration_words=1"
 
 def test_no_two_variants_are_the_same_experiment():
     plan = load_yaml(Plan, CONF / "ablation.yaml")
-    runs = {(load_recipe("ablation", plan.common + v.set), v.start) for v in plan.variants.values()}
+    runs = {
+        (load_recipe("ablation", plan.common + v.set).model_dump_json(), v.start)
+        for v in plan.variants.values()
+    }
     assert len(runs) == len(plan.variants) == 14
     assert plan.in_order(["adapters-tuned"]) == ["separate", "adapters-only", "adapters-tuned"]
     with pytest.raises(CracError, match="no variant 'chars'"):
