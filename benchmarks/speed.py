@@ -4,11 +4,14 @@
     python benchmarks/speed.py DATA --maverick peer/bin/python
 
 maverick-coref cannot pass its encoder's 512 positions, so every system gets documents cut to that.
+`--baseline` adds another checkout of crac, with its own bundled model.
 """
 
 import argparse
 import json
+import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -53,6 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--maverick", help="the Python of an environment with maverick-coref")
+    parser.add_argument("--baseline", type=Path, help="another checkout of crac")
     parser.add_argument("--model")
     parser.add_argument("--device")
     parser.add_argument("--precision", default="auto")
@@ -72,6 +76,16 @@ def main() -> None:
         ),
         "crac, bare encoder": partial(timed, lambda: model.encoder(segments)[-1].cpu()),
     }
+    if options.baseline:
+        other = subprocess.Popen(
+            [sys.executable, Path(__file__).with_name("checkout_peer.py"), options.precision],
+            env=os.environ | {"PYTHONPATH": str(options.baseline.resolve())},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        systems["the baseline"] = partial(ask, other, texts=texts, treebank=options.treebank)
+        systems["the baseline"]()  # warms up
     if options.maverick:
         script = Path(__file__).with_name("maverick_peer.py")
         peer = subprocess.Popen(

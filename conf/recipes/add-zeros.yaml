@@ -17,6 +17,7 @@ joint:
   weight_decay: 0.1
   warmup: 0.04
   evaluations: 0
-adapt: {epochs: 2, max_examples: 30, batch: 2, adapter_rate: 3.0e-4, head_rate: 0.0}
-tune: {epochs: 1, max_examples: 16, batch: 2, head_rate: 3.0e-5, group_examples: 0.5, stored_rank: 16}
+# After a long joint stage, more of these two gains nothing.
+adapt: {epochs: 2, max_examples: 16, batch: 2, adapter_rate: 3.0e-4, head_rate: 0.0}
+tune: {epochs: 1, max_examples: 8, windows: 6, batch: 2, head_rate: 3.0e-5, stored_rank: 16}
 calibrate: {fit: []}
