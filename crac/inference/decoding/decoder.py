@@ -136,20 +136,18 @@ class DocumentDecoder:
         self._linker.flush()
         clustering, document = self._clustering, with_zeros(self._document, self._zeros)
         entities: dict[int, list[Mention]] = defaultdict(list)
-        predicted = set(node_numbers(self._zeros))
         for (words, scored_head, probability), entity, confidence in zip(
             self._found, clustering.entity_of, clustering.confidence, strict=True
         ):
             # The mention threshold is low for the linker's sake: alone, a mention must be likely.
-            # Treebanks mark hardly any zero that corefers with nothing, so a zero needs its link.
-            stands_alone = singletons and probability >= CONFIDENT and words[0] not in predicted
-            if clustering.sizes[entity] > 1 or stands_alone:
+            if clustering.sizes[entity] > 1 or (singletons and probability >= CONFIDENT):
                 head = tree_head(document, words)
                 if head is None:
                     head = scored_head if scored_head in words else words[0]
                 entities[entity].append(Mention(words, head, confidence))
         document = document.with_entities(tuple(Entity(tuple(m)) for m in entities.values()))
-        return without_words(document, predicted - {mention.head for mention in document.mentions})
+        unused = set(node_numbers(self._zeros)) - {mention.head for mention in document.mentions}
+        return without_words(document, unused)
 
     def _find_zeros(
         self, scores: Sequence[MentionScores], segment: Segment
