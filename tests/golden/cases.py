@@ -19,6 +19,10 @@ EXPECTED = HERE / "expected.json"
 TEXTS = sorted(HERE.glob("texts/*.txt"))
 EXAMPLES = Path(crac.__file__).parent / "examples"
 TREES = sorted([*HERE.glob("texts/*.conllu"), *EXAMPLES.glob("*.conllu")], key=lambda p: p.name)
+WITH_ZEROS = {
+    "es": "Lucía adoptó un perro. Lo llevó al parque.",
+    "pl": "Marta kupiła dom na wsi. Potem pomalowała ściany.",
+}
 
 
 def mentions(document):
@@ -36,6 +40,8 @@ def predict_texts(resolver):
     found["several windows"] = resolver.predict("\n\n".join(texts.values()) * 2)
     given = [(0, 12), (53, 56), (64, 66), (72, 75), (72, 81)]
     found["given mentions"] = resolver.predict(texts["en"], language="en", mentions=given)
+    for code, text in WITH_ZEROS.items():
+        found[f"zeros in {code}"] = resolver.predict(text, language=code, zeros=True)
     return {name: mentions(document) for name, document in found.items()}
 
 

@@ -66,6 +66,7 @@ def test_the_library_refuses_zeros_that_it_cannot_predict(tiny_model, tiny_zero_
         ("cs", "[Petr] má kolo. Ukázal∅ ho sestře.", "Petr má kolo. Ukázal ho Petr sestře."),
         ("cs", "[Petr] přišel. Koupil∅ jsem chléb.", None),
         ("it", "[Anna] arriva. Non ha mangiato∅.", "Anna arriva. Anna non ha mangiato."),
+        ("pt", "[A Marta] chegou. Depois comeu∅.", "A Marta chegou. Depois a Marta comeu."),
         ("hu", "[Az orvos] jött. Nem evett∅.", "Az orvos jött. Az orvos nem evett."),
         ("fi", "[Anna] tuli. Söi∅.", "Anna tuli. Anna söi."),
     ],

@@ -128,7 +128,7 @@ class _Rewriter:
 
     def _has_passing_capital(self, word: int) -> bool:
         """Whether a word has its capital only because it opens a sentence."""
-        if self.forms[word] in self.grammar.determiners:
+        if self.forms[word] in self.grammar.determiners | self.word_order.articles:
             return self._opens(word)
         is_common = self.forms[word] in self.lowercase and self.language != "de"
         return is_common and word in self.openers and self.words[word].upos != "PROPN"

@@ -15,6 +15,8 @@ class WordOrder:
     enclitics: frozenset[str] = frozenset()
     """Clitics that keep the second place in a clause, and so come before the subject."""
     conjunctions: frozenset[str] = frozenset()
+    articles: frozenset[str] = frozenset()
+    """They lose their capital inside a sentence. Other languages have them in GRAMMARS."""
     prepositions: frozenset[str] = frozenset()
     """Some treebanks count a preposition as part of a mention, and a subject cannot have one."""
     other_persons: frozenset[str] = frozenset()
@@ -79,6 +81,7 @@ _WORD_ORDERS = {
         auxiliaries="ha hanno aveva avevano è sono era erano fu sta stava",
         conjunctions="che e o ma se quando perché",
         prepositions="a di da con in per",
+        articles="il lo la i gli le l' un uno una",
         other_persons="ho hai abbiamo avete sei siamo siete sto",
         other_endings="iamo",
     ),
@@ -95,6 +98,7 @@ _WORD_ORDERS = {
         auxiliaries="tem têm tinha tinham é são era eram foi foram está estão estava estavam",
         conjunctions="que e ou mas quando porque",
         prepositions="de com em por para",
+        articles="o a os as um uma",
         other_persons="tenho temos sou és somos estou estamos",
         other_endings="mos ei",
     ),
