@@ -14,7 +14,6 @@ from pathlib import Path
 from statistics import mean
 
 from accuracy import without_syntax
-from crac.scoring.zeros import score_zeros
 
 from crac.corpus.document import Document, Word
 from crac.corpus.files.treebanks import find_treebanks
@@ -22,6 +21,7 @@ from crac.corpus.formats.conllu import read_conllu, write_conllu
 from crac.corpus.zeros import without_empty_nodes
 from crac.inference.predictor import Predictor
 from crac.scoring.scorer import score_documents
+from crac.scoring.zeros import score_zeros
 from crac.source import Source
 
 COLUMNS = ("gold", "bare", "none", "predicted", "parent F1", "zero score", "time")
