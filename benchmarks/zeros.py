@@ -9,16 +9,15 @@ from runs that alternate document by document.
 
 import argparse
 import time
-from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
 from accuracy import without_syntax
 
-from crac.corpus.document import Document, Word
+from crac.corpus.document import Document
 from crac.corpus.files.treebanks import find_treebanks
 from crac.corpus.formats.conllu import read_conllu, write_conllu
-from crac.corpus.zeros import without_empty_nodes
+from crac.corpus.zeros import with_bare_nodes, without_empty_nodes
 from crac.inference.predictor import Predictor
 from crac.scoring.scorer import score_documents
 from crac.scoring.zeros import score_zeros
@@ -27,16 +26,9 @@ from crac.source import Source
 COLUMNS = ("gold", "bare", "none", "predicted", "parent F1", "zero score", "time")
 
 
-def bare(document: Document) -> Document:
-    words = (
-        Word("_", w.id, deps=w.deps, is_empty=True) if w.is_empty else w for w in document.words
-    )
-    return replace(document, words=tuple(words))
-
-
 def measure(predictor: Predictor, name: str, source: Source, *, syntax: bool) -> list[float]:
     keys, route = read_conllu(source), predictor.route(name)
-    prepare = {"gold": lambda key: key, "bare": bare}
+    prepare = {"gold": lambda key: key, "bare": with_bare_nodes}
     prepare |= dict.fromkeys(["none", "predicted"], without_empty_nodes)
     responses: dict[str, list[Document]] = {way: [] for way in prepare}
     seconds = dict.fromkeys(prepare, 0.0)

@@ -18,6 +18,14 @@ def has_empty_nodes(document: Document) -> bool:
     return any(word.is_empty for word in document.words)
 
 
+def with_bare_nodes(document: Document) -> Document:
+    """Its empty nodes keep only their ID and DEPS, as the shared task's predicted ones do."""
+    words = (
+        Word("_", w.id, deps=w.deps, is_empty=True) if w.is_empty else w for w in document.words
+    )
+    return replace(document, words=tuple(words))
+
+
 def without_empty_nodes(document: Document) -> Document:
     return without_words(document, {n for n, word in enumerate(document.words) if word.is_empty})
 

@@ -38,7 +38,7 @@ _BEFORE_FORMAT_2: dict[str, Any] = {
 
 def as_started(folder: Path, recipe: Recipe) -> Recipe:
     """If the folder holds a run of format 1, the recipe without what was added since."""
-    if _started_format(folder) != 1:
+    if _started_record(folder).get("format") != 1:
         return recipe
     return Recipe.model_validate(_before_format_2(recipe.model_dump(mode="json")))
 
@@ -52,7 +52,7 @@ def as_experiment_started(folder: Path, recipe: Recipe) -> Recipe:
 
 def base_as_started(folder: Path) -> tuple[str, ModelConfig] | None:
     """The fingerprint and config of the model that a started run began with, and has a copy of."""
-    record = _read_record(folder) if _started_format(folder) else {}
+    record = _started_record(folder)
     if not record.get("base"):
         return None
     return record["base"], ModelConfig.model_validate(record["recipe"]["model"])
@@ -66,9 +66,9 @@ def groups_as_started(
     A member that is absent from the data makes no difference. A run of format 1 also goes on
     without the members that the bundled groups did not list then.
     """
-    if (format := _started_format(folder)) is None:
+    if not (record := _started_record(folder)):
         return groups
-    recorded = _read_record(folder).get("groups", {})
+    format, recorded = record["format"], record.get("groups", {})
 
     def relevant(group: dict[str, float], old: dict[str, float]) -> dict[str, float]:
         return {m: w for m, w in group.items() if m in present and (format > 1 or m in old)}
@@ -88,8 +88,8 @@ def claim(folder: Path, recipe: Recipe, inputs: dict[str, Any]) -> Iterator[None
         remove_drafts(folder)
         identity = {"recipe": recipe.model_dump(mode="json"), **inputs}
         # Until something has been trained, a corrected command may take the folder over.
-        if (folder / RECORD).is_file() and _has_started(folder):
-            _refuse_changes(folder, identity)
+        if record := _started_record(folder):
+            _refuse_changes(folder, record, identity)
         else:
             shutil.rmtree(folder / "stages", ignore_errors=True)
             _record(folder, identity)
@@ -159,13 +159,12 @@ def _before_format_2(recipe: dict[str, Any], added: dict[str, Any] = _BEFORE_FOR
     }
 
 
-def _started_format(folder: Path) -> int | None:
-    is_started = (folder / RECORD).is_file() and _has_started(folder)
-    return _read_record(folder)["format"] if is_started else None
+def _started_record(folder: Path) -> dict[str, Any]:
+    """The folder's record, or none until its run has trained something."""
+    return _read_record(folder) if (folder / RECORD).is_file() and _has_started(folder) else {}
 
 
-def _refuse_changes(folder: Path, identity: dict[str, Any]) -> None:
-    record = _read_record(folder)
+def _refuse_changes(folder: Path, record: dict[str, Any], identity: dict[str, Any]) -> None:
     old, new = flatten({key: record.get(key) for key in identity}), flatten(identity)
     changes = [
         f"{key.removeprefix('recipe.')} (was {old.get(key)}, is {new.get(key)})"

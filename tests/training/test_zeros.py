@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from crac.corpus.document import Entity, Mention, Word
 from crac.corpus.files.treebanks import find_treebanks, read_all
-from crac.corpus.zeros import Zero, with_zeros, without_empty_nodes
+from crac.corpus.zeros import Zero, with_bare_nodes, with_zeros, without_empty_nodes
 from crac.errors import CracError
 from crac.inference.decoding.mentions import select_zeros
 from crac.inference.predictor import Predictor
@@ -47,7 +47,7 @@ def parents(document):
 
 @pytest.mark.parametrize("bare", [False, True])
 def test_zeros_of_the_input_are_linked_with_or_without_their_tags(tiny_zero_model, bare):
-    inputs = [zero_views._bare(key).document for key in KEYS] if bare else KEYS
+    inputs = list(map(with_bare_nodes, KEYS)) if bare else KEYS
     responses = predict(tiny_zero_model, inputs)
     assert [response.words for response in responses] == [document.words for document in inputs]
     assert list(map(parents, responses)) == list(map(parents, KEYS))

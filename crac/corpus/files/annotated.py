@@ -80,7 +80,7 @@ def stem(file: DataFile) -> str:
     return PurePath(file.source.name).stem
 
 
-def is_single_file(path: str) -> bool:
+def is_single_file(path: str | Path) -> bool:
     return not Path(path).is_dir() and Path(path).suffix.lower() != ".zip"
 
 

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 
 from crac.corpus.catalog import language_of
 from crac.corpus.document import Document
-from crac.corpus.files.annotated import find_answers, find_if_any, in_memory, stem
+from crac.corpus.files.annotated import find_answers, find_if_any, in_memory, is_single_file, stem
 from crac.corpus.files.discovery import DataFile, find_files
 from crac.corpus.formats.table import (
     ANNOTATED_SUFFIXES,
@@ -43,7 +43,7 @@ class Input:
 
 
 def is_collection(path: Path) -> bool:
-    return path != STREAM and (path.is_dir() or path.suffix.lower() == ".zip")
+    return path != STREAM and not is_single_file(path)
 
 
 def read_inputs(

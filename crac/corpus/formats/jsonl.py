@@ -105,7 +105,7 @@ def _document(record: Record, default_id: str, line: int, language: str | None) 
     name, text, sentences = record.get("doc_key"), record.get("text"), record.get("sentences")
     id = default_id if name in (None, "") else str(name)
     if sentences is not None:
-        if not _is_list_of(sentences, list) or not all(_is_list_of(s, str) for s in sentences):
+        if not is_list_of(sentences, list) or not all(is_list_of(s, str) for s in sentences):
             raise _BadRecord(f'"sentences" must be a list of lists of strings: {_shown(sentences)}')
         document = from_tokens(sentences, id=id, text=text if isinstance(text, str) else None)
         if document.text != text:
@@ -142,13 +142,13 @@ def _entities(record: Record, n_words: int) -> tuple[Entity, ...]:
     clusters, heads = record.get("clusters"), record.get("cluster_heads")
     if clusters is None or clusters == []:
         return ()
-    if not _is_list_of(clusters, list):
+    if not is_list_of(clusters, list):
         raise _BadRecord(f'"clusters" must be a list of lists of mentions: {_shown(clusters)}')
     if record.get("sentences") is None:
         raise _BadRecord('"clusters" count words, so they need "sentences" beside "text"')
     if heads is None:
         heads = [[None] * len(cluster) for cluster in clusters]
-    if not _is_list_of(heads, list) or list(map(len, heads)) != list(map(len, clusters)):
+    if not is_list_of(heads, list) or list(map(len, heads)) != list(map(len, clusters)):
         raise _BadRecord('"cluster_heads" must have one word number for each mention in "clusters"')
     entities = []
     for cluster, cluster_heads in zip(clusters, heads, strict=True):
@@ -163,7 +163,7 @@ def _entities(record: Record, n_words: int) -> tuple[Entity, ...]:
 
 
 def _mention(span: Any, head: Any, n_words: int) -> Mention:
-    if not _is_list_of(span, int) or len(span) != 2:
+    if not is_list_of(span, int) or len(span) != 2:
         raise _BadRecord(f"a mention must be [first word, last word], not {_shown(span)}")
     first, last = span
     if not 0 <= first <= last < n_words:
@@ -205,7 +205,7 @@ def _dump(record: Record) -> str:
     return line + "\n"
 
 
-def _is_list_of(value: object, kind: type) -> bool:
+def is_list_of(value: object, kind: type) -> bool:
     return isinstance(value, list) and all(type(item) is kind for item in value)
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from crac.corpus.document import Document
 from crac.corpus.formats.base import Format, ReadOptions
+from crac.corpus.formats.jsonl import is_list_of
 from crac.corpus.formats.llm_skeleton import Answer, Unreadable, read_answers
 from crac.corpus.formats.llm_tokens import ZERO, fit_tokens, token_of, unspaced
 from crac.corpus.text.offsets import encodable
@@ -81,14 +82,14 @@ def _parse(record: Any, skeleton: Document) -> Answer:
     if not isinstance(record, dict) or not record.keys() >= {"tokens", _OFFSETS}:
         raise Unreadable(f'expected an object with the keys "tokens" and "{_OFFSETS}"')
     tokens, clusters = record["tokens"], record[_OFFSETS]
-    if not _is_list_of(tokens, str):
+    if not is_list_of(tokens, str):
         raise Unreadable('"tokens" must be a list of strings')
-    if clusters is not None and not _is_list_of(clusters, list):
+    if clusters is not None and not is_list_of(clusters, list):
         raise Unreadable(f'"{_OFFSETS}" must be a list of lists of mentions, or null')
     answer = Answer(skeleton, list(map(unspaced, tokens)))
     for number, cluster in enumerate(clusters or (), 1):
         for span in cluster:
-            if not _is_list_of(span, int) or len(span) != 2:
+            if not is_list_of(span, int) or len(span) != 2:
                 shown = json.dumps(span)[:60]
                 raise Unreadable(f"a mention must be [first token, last token], not {shown}")
             if not 0 <= span[0] <= span[1] < len(tokens):
@@ -106,16 +107,12 @@ def _contradicted(record: dict[str, Any]) -> Iterator[list[int]]:
     def letters(tokens: list[str]) -> str:
         return "".join(token for token in tokens if not token.startswith(ZERO)).replace("_", "")
 
-    if _is_list_of(record.get(_TEXTS), list):
+    if is_list_of(record.get(_TEXTS), list):
         for spans, texts in zip(record[_OFFSETS] or (), record[_TEXTS], strict=False):
             for (first, last), text in zip(spans, texts, strict=False):
                 tokens = list(map(unspaced, record["tokens"][first : last + 1]))
                 if letters(str(text).split()) != letters(tokens):
                     yield [first, last]
-
-
-def _is_list_of(value: object, kind: type) -> bool:
-    return isinstance(value, list) and all(type(item) is kind for item in value)
 
 
 FORMAT = Format(

@@ -80,10 +80,10 @@ class WordVectors(nn.Module):
         self.centre.copy_(sample.mean(dim=0))
         self.spread.copy_(sample.std(dim=0, correction=0).clamp_min(1e-3))
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+    def forward(self, batch: Batch) -> tuple[Tensor, list[Tensor]]:
         """The word vectors, [batch, n_words, width], in which the encoder's dimensions come first.
 
-        Also the same without the treebank and the characters, [batch, n_words, neutral_width].
+        Also their parts without the treebank and the characters, `neutral_width` wide together.
         """
         tags = batch.columns[:, :, : len(TAG_SIZES)]
         # An absent tag adds nothing, so a column that the file lacks is neutral.
@@ -98,4 +98,4 @@ class WordVectors(nn.Module):
             parts[0] = torch.addcmul(shift, encoded, 1 + gain)
         if self.spelling is not None:
             parts.append(self.spelling(batch.forms).unflatten(0, batch.mask.shape))
-        return torch.cat(parts, dim=2), torch.cat([encoded, tagged], dim=2)
+        return torch.cat(parts, dim=2), [encoded, tagged]

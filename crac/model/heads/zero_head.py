@@ -43,11 +43,13 @@ class ZeroHead(nn.Module):
         for classifier in self.classifiers:  # most words have no zero
             nn.init.constant_(classifier.get_parameter("bias")[:1], 6.0)
 
-    def forward(self, words: Tensor, columns: Ints) -> SlotScores:
-        """`words` is [batch, n_words, input_width], and `columns` [batch, n_words, len(Col)]."""
+    def forward(self, parts: list[Tensor], columns: Ints) -> SlotScores:
+        """`parts` are [batch, n_words, _], and `input_width` wide together."""
         children = child_relations(columns.reshape(-1, columns.shape[2]))
-        marks = to_device(children, words.device).to(words.dtype).unflatten(0, words.shape[:2])
-        inputs = torch.cat([words, _CHILD_MULTIPLIER * marks], dim=2)
+        marks = (
+            to_device(children, parts[0].device).to(parts[0].dtype).unflatten(0, columns.shape[:2])
+        )
+        inputs = torch.cat([*parts, _CHILD_MULTIPLIER * marks], dim=2)
         hidden = [slot(inputs) for slot in self.slots]
         logits = [classify(own) for classify, own in zip(self.classifiers, hidden, strict=True)]
         return SlotScores(torch.stack(hidden, dim=2), torch.stack(logits, dim=2))

@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from crac.corpus.document import ROOT, Document, Entity, Word
+from crac.corpus.document import ROOT, Document, Entity
 from crac.corpus.heads import overt_dependency
-from crac.corpus.zeros import without_words
+from crac.corpus.zeros import with_bare_nodes, without_words
 from crac.model.features.columns import Ints
 from crac.model.features.zeros import N_SLOTS, Zeros, relation_number
 from crac.training.data.gold import UNKNOWN
@@ -47,7 +47,7 @@ def zero_views(documents: Sequence[Document], *, on_verbs: bool) -> Iterator[lis
     has_zeros = marks_zeros(documents)
     for number, document in enumerate(documents):
         if has_zeros:
-            yield [_bare(document), _hidden(document)]
+            yield [View(BARE, with_bare_nodes(document), None), _hidden(document)]
         elif on_verbs:
             yield [_from_verbs(document)]
         elif number % _DROPPED_EVERY == 0:
@@ -55,13 +55,6 @@ def zero_views(documents: Sequence[Document], *, on_verbs: bool) -> Iterator[lis
             yield [view] if len(view.document.words) < len(document.words) else []
         else:
             yield []
-
-
-def _bare(document: Document) -> View:
-    words = (
-        Word("_", w.id, deps=w.deps, is_empty=True) if w.is_empty else w for w in document.words
-    )
-    return View(BARE, replace(document, words=tuple(words)), None)
 
 
 def _hidden(document: Document) -> View:
