@@ -31,6 +31,8 @@ class Word:
     space_after: bool = True
     offsets: tuple[int, int] | None = None
     """Start and end in `Document.text`, where the document has one."""
+    is_verbatim: bool = False
+    """Whether it is code, a URL or an e-mail address, which is never resolved or rewritten."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,8 @@ class Sentence:
     speaker: str | None = None
     line: int | None = None
     """Where it starts in its file, for messages."""
+    addressee: str | None = None
+    """Whom the speaker talks to, where the file says so; several are separated by commas."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +88,8 @@ class Document:
     entities: tuple[Entity, ...] = ()
     text: str | None = None
     """The original string, for a document that was made from one."""
+    language: str | None = None
+    """Its code, where it was named or detected."""
 
     @property
     def mentions(self) -> list[Mention]:

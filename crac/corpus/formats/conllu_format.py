@@ -64,6 +64,8 @@ def _block(document: Document, sentence: Sentence, sent_id: str, enhanced: bool)
         columns = [ids[number], form, lemma, upos, "_", feats, head, deprel]
         rows.append([*columns, edges if enhanced else "_", "SpaceAfter=No" if joined else "_"])
     comments = [f"# sent_id = {sent_id}", f"# text = {text.rstrip()}"]
+    if sentence.addressee:
+        comments.insert(1, f"# addressee = {_legal(sentence.addressee)}")
     if sentence.speaker:
         comments.insert(1, f"# speaker = {_legal(sentence.speaker)}")
     return Block(0, comments, rows)

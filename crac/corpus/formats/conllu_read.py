@@ -46,7 +46,8 @@ class _Reader:
             has_tags = has_tags or (tagged and has_tree)
             words += self._words(block, start, has_tags=has_tags, has_tree=has_tree)
             name, speaker = block.value("sent_id"), block.value("speaker")
-            sentences.append(Sentence(start, len(words), name, speaker, block.line))
+            addressee = block.value("addressee")
+            sentences.append(Sentence(start, len(words), name, speaker, block.line, addressee))
             if self.entities:
                 self._read_mentions(block, start, brackets)
         _, name = blocks[0].newdoc() or (0, "")
