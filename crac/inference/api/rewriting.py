@@ -12,7 +12,10 @@ from crac.corpus.document import Document, Entity, Mention
 from crac.corpus.pronouns import GRAMMARS
 from crac.corpus.text.offsets import with_text
 from crac.corpus.text.tokenizer import base_language
+from crac.errors import CracError
 from crac.inference.api.subjects import word_order
+
+STYLES = ("replace", "brackets")
 
 _MAX_WORDS = 12
 _MAX_NESTING = 3
@@ -29,9 +32,16 @@ _Edit = tuple[int, int, str]  # the start and end of some characters, and what t
 
 
 def replace_pronouns(
-    document: Document, *, language: str | None = None, pronouns: Collection[str] = ()
+    document: Document,
+    *,
+    language: str | None = None,
+    pronouns: Collection[str] = (),
+    style: str = "replace",
+    descriptions: bool = False,
 ) -> str:
     """`pronouns` are further casefolded forms that should never stand in for a pronoun."""
+    if style not in STYLES:
+        raise CracError(f"style must be 'replace' or 'brackets', not {style!r}")
     document = with_text(document)
     rewriter = _Rewriter(document, language, pronouns)
     return rewriter.rewrite(0, len(document.words), (0, len(rewriter.text)), frozenset())
@@ -61,7 +71,7 @@ class _Rewriter:
         }
         mentions = [(n, m) for n, entity in enumerate(document.entities) for m in entity.mentions]
         single = {m.start: number for number, m in mentions if len(m.words) == 1}
-        self.language = base_language(language)
+        self.language = base_language(language or document.language)
         self.word_order = word_order(self.language)
         if self.language not in GRAMMARS:
             self.language = max(
