@@ -34,6 +34,7 @@ model:                      # with --from, this whole section is that model's
     experts: true           # five scorers by pair category beside the shared one
     span_attention: false   # add the attention-weighted mean of a mention's words
     pair_features: true     # distance, string and head match, nesting, agreement
+    modifier_features: false  # also whether two mentions of one noun differ in their other words
     shortlist: 32           # antecedents per mention that reach rescoring and decoding
     syntax: true            # UPOS, relations, morphology, head words, the tree
     treebank_embedding: true
@@ -46,6 +47,9 @@ model:                      # with --from, this whole section is that model's
     doubt: 0.0              # weight of both mentions' log probability in that logit
     zero: 0.4               # a probability, for predicted zeros
     syntax: true            # whether prediction uses the input's tags and trees
+    confidence:             # Platt scaling of the reported probabilities; see joint.fit_confidence
+      join: {slope: 1.0, bias: 0.0}
+      start: {slope: 1.0, bias: 0.0}
 
 adapter:                    # the shape of new adapters
   layers: 4                 # in the top so many layers; null in all
@@ -74,9 +78,13 @@ joint:                      # the encoder and the heads, on all treebanks
   sampling_exponent: 0.5    # a treebank is drawn in proportion to its size to this power
   sampling_weights: {}      # and to its factor here, such as {hu_korkor: 2}
   add_zero_head: false      # with --from: give a model that has no zero head a new one
+  add_modifier_features: false  # with --from: the same for model.heads.modifier_features
   excerpts: 0.0             # share of examples cut to a few sentences, as short texts are
+  passages: 0.0             # share of examples that are a dozen everyday texts from passages/
+  fit_confidence: false     # at the end, calibrate confidences on each dev set's first dev_words
   encoder: lora             # frozen | lora | full
   encoder_share: 1.0        # of the encoder's change, keep this much at the end: see training.md
+  stored_rank: null         # with --from: cut the sum of the old and the new LoRA to this rank
   windows: 1                # encoder windows in an example
   batch: 1                  # examples in a step, over all processes
   encoder_rate: 7.0e-4

@@ -86,11 +86,13 @@ class Predictor:
         singletons: bool = True,
         given_mentions: bool = False,
         zeros: bool = False,
+        threshold: float | None = None,
         on_words: Callable[[int], None] | None = None,
     ) -> Iterator[Document]:
         """Yield each document with predicted entities in place of its own, lazily and in order.
 
-        With `zeros`, predicted zeros also take the place of its empty nodes.
+        With `zeros`, predicted zeros also take the place of its empty nodes. With a `threshold`, a
+        mention joins its likeliest entity if, and only if, its confidence is at least that.
         """
         if zeros:
             self.check_zeros(given_mentions=given_mentions)
@@ -106,6 +108,7 @@ class Predictor:
                 [member.inputs(document, name, weights) for member, name, weights in choices],
                 given_mentions=given_mentions,
                 zeros=zeros,
+                threshold=threshold,
             )
             for document in documents
         )

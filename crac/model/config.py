@@ -1,14 +1,17 @@
 """What a model is made of. conf/default.yaml explains each value."""
 
+import math
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat, PositiveInt, field_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, field_validator
 
 from crac.model.link_losses.table import LINK_LOSSES
 from crac.settings import Settings
 
 Share = Annotated[float, Field(ge=0, le=1)]
 OutputForm = Literal["text", "indices"]
+
+_LEAST_PROBABILITY = 1e-5
 
 
 class EncoderConfig(Settings):
@@ -33,6 +36,7 @@ class HeadsConfig(Settings):
     characters: bool
     treebank_scales: bool = False
     zeros: bool = False
+    modifier_features: bool = False
 
     @field_validator("link_loss")
     @classmethod
@@ -40,6 +44,30 @@ class HeadsConfig(Settings):
         if name not in LINK_LOSSES:
             raise ValueError(f"'{name}' is no link loss; choose {' or '.join(LINK_LOSSES)}")
         return name
+
+
+class PlattScaling(Settings):
+    """Calibrates a probability by a linear map of its logit (Platt 1999)."""
+
+    slope: PositiveFloat = 1.0
+    bias: float = 0.0
+
+    def __call__(self, probability: float) -> float:
+        if (self.slope, self.bias) == (1, 0):
+            return probability
+        return (1 + math.tanh((self.slope * logit(probability) + self.bias) / 2)) / 2
+
+
+def logit(probability: float) -> float:
+    probability = min(max(probability, _LEAST_PROBABILITY), 1 - _LEAST_PROBABILITY)
+    return math.log(probability / (1 - probability))
+
+
+class Confidence(Settings):
+    """For a mention that joins an entity, and for one that starts one."""
+
+    join: PlattScaling = PlattScaling()
+    start: PlattScaling = PlattScaling()
 
 
 class Thresholds(Settings):
@@ -50,6 +78,7 @@ class Thresholds(Settings):
     zero: Annotated[float, Field(gt=0, lt=1)] = 0.4
     syntax: bool = True
     """Whether prediction uses the input's tags and trees."""
+    confidence: Confidence = Confidence()
 
 
 class ModelConfig(Settings):

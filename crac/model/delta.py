@@ -50,6 +50,20 @@ def combine(first: WeightDelta, second: WeightDelta) -> WeightDelta:
     return total
 
 
+def truncate(delta: WeightDelta, rank: int | None) -> WeightDelta:
+    """With each pair of factors replaced by the nearest pair of at most this rank."""
+    result = dict(delta)
+    for name in names_in(delta):
+        up, down = delta.get(name + ":up"), delta.get(name + ":down")
+        if rank and up is not None and down is not None and len(down) > rank:
+            (left, of_up), (right, of_down) = map(torch.linalg.qr, (up.float(), down.float().T))
+            u, strengths, v = torch.linalg.svd(of_up @ of_down.T, full_matrices=False)
+            scale = strengths[:rank].sqrt()
+            result[name + ":up"] = (left @ u[:, :rank] * scale).half()
+            result[name + ":down"] = (scale[:, None] * v[:rank] @ right.T).half()
+    return result
+
+
 def compact_delta(
     new: Mapping[str, Tensor], old: Mapping[str, Tensor], rank: int | None = None
 ) -> WeightDelta:

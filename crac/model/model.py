@@ -1,5 +1,6 @@
 """One encoder and one set of heads, which can be switched from treebank to treebank."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import torch
@@ -39,6 +40,11 @@ class BaseModel(nn.Module):
         features = featurise(document, self.encoder.splitter)
         features.mark_pronouns(self.pronoun_keys)
         return features
+
+    def add_pronouns(self, forms: Iterable[str]) -> None:
+        pronouns = tuple(sorted({*self.vocabulary.pronouns, *forms}))
+        self.vocabulary = self.vocabulary.model_copy(update={"pronouns": pronouns})
+        self.pronoun_keys = form_keys(pronouns)
 
     def treebank_row(self, treebank: str | None) -> int:
         return self.vocabulary.treebank_row(treebank) if self.config.heads.treebank_embedding else 0

@@ -19,8 +19,9 @@ from crac.model.tensor_files import read_tensors, write_tensors
 from crac.resources import BUNDLED_MODEL
 from crac.settings import Settings, first_problem
 
-FORMAT = 2
-"""Of models and treebanks. Format 1 lacks the keys about zeros, whose defaults mean none."""
+FORMAT = 3
+"""Of models and treebanks. An older one lacks keys, whose defaults mean that it lacks the thing:
+format 1 those about zeros, and format 2 `modifier_features` and `confidence`."""
 GENERATOR_FORMAT = 1
 MODEL_FILE = "model.json"
 TREEBANK_FILE = "treebank.json"

@@ -1,9 +1,10 @@
 """Scoring a model on dev data."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import torch
 
+from crac.corpus.document import Document
 from crac.corpus.zeros import without_empty_nodes
 from crac.inference.decoding.decoder import DocumentDecoder, ModelInputs
 from crac.inference.decoding.proposals import Proposal
@@ -17,7 +18,6 @@ from crac.training.data.encodings import Encodings
 from crac.training.engine.distributed import Distributed
 
 
-@torch.no_grad()
 def evaluate(
     model: Model,
     encodings: Encodings,
@@ -30,9 +30,32 @@ def evaluate(
     proposals: Mapping[Segment, Proposal] | None = None,
 ) -> list[Counts]:
     """Counts for each dev document, or for the first few; the processes share the work."""
+    pairs = predict_dev(
+        model,
+        encodings,
+        corpus.first_of_dev(max_words),
+        thresholds,
+        distributed,
+        as_treebank=as_treebank,
+        proposals=proposals,
+    )
+    return distributed.gather([document_counts(*pair, match=corpus.match) for pair in pairs])
+
+
+@torch.no_grad()
+def predict_dev(
+    model: Model,
+    encodings: Encodings,
+    corpus: Corpus,
+    thresholds: Thresholds,
+    distributed: Distributed,
+    *,
+    as_treebank: str | None = None,
+    proposals: Mapping[Segment, Proposal] | None = None,
+) -> Iterator[tuple[Document, Document]]:
+    """The key and the response of each dev document in this process's share."""
     row = model.treebank_row(corpus.name if as_treebank is None else as_treebank)
-    counts = []
-    for key, features in corpus.first_of_dev(max_words).dev[distributed.rank :: distributed.size]:
+    for key, features in corpus.dev[distributed.rank :: distributed.size]:
         document = without_empty_nodes(key) if corpus.predicts_zeros else key
         decoder = DocumentDecoder(
             document,
@@ -41,8 +64,7 @@ def evaluate(
         )
         for segment in features.segments:
             decoder.decode(segment, encodings([segment]), proposals[segment] if proposals else None)
-        counts.append(document_counts(key, decoder.finish(), match=corpus.match))
-    return distributed.gather(counts)
+        yield key, decoder.finish()
 
 
 def conll(counts: list[Counts]) -> float:

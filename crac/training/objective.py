@@ -20,6 +20,7 @@ from crac.model.heads.mention_scores import MentionScores, StartFilter
 from crac.model.model import Model
 from crac.training.data.encodings import Encodings
 from crac.training.data.examples import Example, in_view, seed_of
+from crac.training.data.passages import Bundle
 from crac.training.data.zero_views import BARE, DROPPED, HIDDEN
 from crac.training.link_targets import THRESHOLD, choose_mentions, choose_zeros
 from crac.training.mention_losses import mention_losses, zero_losses
@@ -30,27 +31,33 @@ _WORDS_PER_UNIT_LOSS = 300
 
 
 def batch_loss(
-    model: Model, encodings: Encodings, recipe: Recipe, job: str, examples: Mapping[int, Example]
+    model: Model,
+    encodings: Encodings,
+    recipe: Recipe,
+    job: str,
+    batch: Mapping[int, Example | Bundle],
 ) -> tuple[Tensor, Tensor]:
     """A `Job.loss`. Random choices follow from the examples' positions, so no state is saved."""
-    torch.manual_seed(seed_of(recipe.seed, job, "encoder", min(examples)))
-    examples = {
-        position: _with_zeros_shown(model, example, recipe, f"{recipe.seed}/{job}/{position}")
-        for position, example in examples.items()
-    }
-    encoded = iter(encodings([s for example in examples.values() for s in example.segments]))
+    torch.manual_seed(seed_of(recipe.seed, job, "encoder", min(batch)))
+    texts: list[tuple[int, Example, random.Random]] = []  # each with its row in the batch
+    for row, (position, item) in enumerate(batch.items()):
+        rng = random.Random(seed_of(recipe.seed, job, position))
+        if isinstance(item, Bundle):
+            texts += [(row, example, rng) for example in item.examples]
+        else:
+            seed = f"{recipe.seed}/{job}/{position}"
+            texts.append((row, _with_zeros_shown(model, item, recipe, seed), rng))
+    examples = [example for _, example, _ in texts]
+    encode = encodings.together if len(texts) > len(batch) else encodings
+    encoded = iter(encode([segment for example in examples for segment in example.segments]))
     passages = [
-        _passage(
-            model,
-            example,
-            torch.cat([next(encoded) for _ in example.segments]),
-            recipe.objective,
-            random.Random(seed_of(recipe.seed, job, position)),
-        )
-        for position, example in examples.items()
+        _passage(model, e, torch.cat([next(encoded) for _ in e.segments]), recipe.objective, rng)
+        for _, e, rng in texts
     ]
     with torch.autocast(model.encoder.device.type, enabled=False):
-        stats = heads_loss(model.heads, Batch.of(passages), [*examples.values()], recipe.objective)
+        stats = heads_loss(model.heads, Batch.of(passages), examples, recipe.objective)
+    rows = to_device(np.array([row for row, _, _ in texts]), stats.device)
+    stats = stats.new_zeros(len(batch), stats.shape[1]).index_add(0, rows, stats)
     return stats[:, 0].sum() / _WORDS_PER_UNIT_LOSS, stats
 
 

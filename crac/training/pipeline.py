@@ -37,7 +37,7 @@ from crac.training.engine.distributed import Distributed
 from crac.training.recipe import Recipe
 from crac.training.stages.calibration import calibrate_treebank
 from crac.training.stages.generation import train_generator
-from crac.training.stages.joint import new_model, train_joint, with_treebanks, with_zero_head
+from crac.training.stages.joint import new_model, train_joint, with_additions, with_treebanks
 from crac.training.stages.specialising import train_treebank
 
 logger = logging.getLogger(__name__)
@@ -63,8 +63,9 @@ def train(
     if not names:
         raise CracError("data.exclude leaves no treebank to train on")
     start = storage.locate(base) if base is not None or recipe.from_bundled else None
-    if recipe.joint.add_zero_head and (start is None or "joint" not in recipe.stages):
-        raise CracError("joint.add_zero_head needs --from and the joint stage")
+    for key in ("add_zero_head", "add_modifier_features"):
+        if getattr(recipe.joint, key) and (start is None or "joint" not in recipe.stages):
+            raise CracError(f"joint.{key} needs --from and the joint stage")
     origin = None
     if start is not None:
         config = storage.read_description(start).config
@@ -169,8 +170,7 @@ class _Pipeline:
                     "dropping the adapters of %s, since joint training changes the encoder", start
                 )
             shared = with_treebanks(Shared.read(start), self._names)
-            if self._context.recipe.joint.add_zero_head:
-                shared = with_zero_head(self._context, shared, self._names)
+            shared = with_additions(self._context, shared, self._names)
             with atomic_path(base) as draft:
                 shared.write(draft)
                 if (start / GENERATOR).is_dir():

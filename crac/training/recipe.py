@@ -81,8 +81,12 @@ class JointStage(EncoderStage):
     sampling_exponent: NonNegativeFloat
     sampling_weights: dict[str, PositiveFloat]
     add_zero_head: bool
+    add_modifier_features: bool
     zero_head_rate: NonNegativeFloat | None
     excerpts: Share
+    passages: Share
+    fit_confidence: bool
+    stored_rank: PositiveInt | None
     encoder_share: Share
 
 

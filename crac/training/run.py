@@ -16,31 +16,44 @@ from filelock import FileLock, Timeout
 import crac
 from crac.errors import InputError
 from crac.files import remove_drafts, write_text
-from crac.model.config import ModelConfig
+from crac.model.config import Confidence, ModelConfig
 from crac.scoring.scorer import Counts
 from crac.training.recipe import Recipe, flatten
 
-FORMAT = 2
+FORMAT = 3
 RECORD = "run.json"
 _SCORES = "scores.json"
 _LOCK = ".lock"
 _LIBRARIES = ("torch", "transformers", "adapters", "peft", "accelerate", "datasets")
 _MAY_CHANGE = ("recipe.checkpoint_seconds", "recipe.cache_gb")  # they leave the result as it is
-_BEFORE_FORMAT_2: dict[str, Any] = {
-    "version": 1,
-    "data": {"zeros_on_verbs": [], "dev_zeros": "keep"},
-    "model": {"heads": {"zeros": False}, "thresholds": {"zero": 0.4}},
-    "objective": {"hidden_zeros": 0.0, "bare_zeros": 0.0, "dropped_pronouns": 0.0},
-    "joint": {"sampling_weights": {}, "add_zero_head": False, "zero_head_rate": None},
+_BEFORE_FORMAT: dict[int, dict[str, Any]] = {
+    2: {
+        "version": 1,
+        "data": {"zeros_on_verbs": [], "dev_zeros": "keep"},
+        "model": {"heads": {"zeros": False}, "thresholds": {"zero": 0.4}},
+        "objective": {"hidden_zeros": 0.0, "bare_zeros": 0.0, "dropped_pronouns": 0.0},
+        "joint": {"sampling_weights": {}, "add_zero_head": False, "zero_head_rate": None},
+    },
+    3: {
+        "model": {
+            "heads": {"modifier_features": False},
+            "thresholds": {"confidence": Confidence().model_dump()},
+        },
+        "joint": {
+            "passages": 0.0,
+            "add_modifier_features": False,
+            "fit_confidence": False,
+            "stored_rank": None,
+        },
+    },
 }
-"""The settings that format 2 added, with the values under which a run trains as it did before."""
+"""What each format added, with the values under which a run trains as it did before."""
 
 
 def as_started(folder: Path, recipe: Recipe) -> Recipe:
-    """If the folder holds a run of format 1, the recipe without what was added since."""
-    if _started_record(folder).get("format") != 1:
-        return recipe
-    return Recipe.model_validate(_before_format_2(recipe.model_dump(mode="json")))
+    """If the folder holds a run of an older format, the recipe without what was added since."""
+    format = _started_record(folder).get("format", FORMAT)
+    return Recipe.model_validate(_as_in_format(recipe.model_dump(mode="json"), format))
 
 
 def as_experiment_started(folder: Path, recipe: Recipe) -> Recipe:
@@ -149,13 +162,19 @@ def _read_record(folder: Path) -> dict[str, Any]:
     if format not in range(1, FORMAT + 1):
         cause = f"has format {format}, and the newest that this crac reads is {FORMAT}"
         raise InputError(folder / RECORD, None, cause)
-    return record | {"recipe": _before_format_2(record["recipe"])} if format == 1 else record
+    return record | {"recipe": _as_in_format(record["recipe"], record["format"])}
 
 
-def _before_format_2(recipe: dict[str, Any], added: dict[str, Any] = _BEFORE_FORMAT_2) -> dict:
-    return recipe | {
-        key: _before_format_2(recipe[key], value) if value and isinstance(value, dict) else value
-        for key, value in added.items()
+def _as_in_format(recipe: dict[str, Any], format: int) -> dict[str, Any]:
+    for later in range(format + 1, FORMAT + 1):
+        recipe = _overlaid(recipe, _BEFORE_FORMAT[later])
+    return recipe
+
+
+def _overlaid(values: dict[str, Any], others: dict[str, Any]) -> dict[str, Any]:
+    return values | {
+        key: _overlaid(values.get(key, {}), other) if other and isinstance(other, dict) else other
+        for key, other in others.items()
     }
 
 

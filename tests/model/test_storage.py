@@ -53,7 +53,7 @@ def rewrite(path, **values):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda f: rewrite(f / "model.json", format=3), "has format 3"),
+        (lambda f: rewrite(f / "model.json", format=99), "has format 99"),
         (lambda f: rewrite(f / "model.json", encoder_fingerprint="0"), "other weights"),
         (lambda f: (f / "model.json").write_text("{"), r"model\.json:1: cannot be read"),
         (lambda f: (f / "model.json").unlink(), "run has not finished"),

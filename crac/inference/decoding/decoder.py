@@ -24,8 +24,9 @@ from crac.inference.decoding.mentions import (
     start_floor,
 )
 from crac.inference.decoding.proposals import Proposal
+from crac.inference.decoding.speakers import Conversation, Role
 from crac.model.config import Thresholds
-from crac.model.features.columns import without_syntax
+from crac.model.features.columns import Col, without_syntax
 from crac.model.features.featurise import Features
 from crac.model.features.pairs import describe_mentions
 from crac.model.features.spans import Spans
@@ -69,10 +70,15 @@ class DocumentDecoder:
         *,
         given_mentions: bool = False,
         zeros: bool = False,
+        threshold: float | None = None,
     ) -> None:
         """With `zeros`, they are predicted. The document must then have no empty nodes."""
         self.models = models
-        self._document, self._clustering = document, Clustering()
+        self._document = document
+        self._clustering = Clustering([model.thresholds.confidence for model in models], threshold)
+        self._conversation = None
+        if any(sentence.speaker for sentence in document.sentences):
+            self._conversation = Conversation(document, models[0].features.columns[:, Col.QUOTED])
         memories = [AntecedentMemory(model.heads, model.thresholds) for model in models]
         self._linker = StreamingLinker(memories, self._clustering)
         self._finds_zeros = zeros
@@ -103,10 +109,13 @@ class DocumentDecoder:
                 proposed = self._with_heads(proposal.spans, segment, encoded[0])
                 kept = slice(0 if proposal.replaces else None)
                 spans, probabilities = _merge(spans[kept], probabilities[kept], proposed)
+            spans, probabilities = self._with_labels(spans, probabilities, segment)
+            roles = self._roles(spans, probabilities, segment)
             if self._finds_zeros:
                 zeros, p_zeros = self._find_zeros(scores, segment)
                 spans, order = zeros.among(spans)
                 probabilities = np.concatenate([probabilities, p_zeros])[order]
+                roles = [roles[row] if row < len(roles) else None for row in order]
             bounds = zip((first + spans.start).tolist(), (first + spans.end).tolist(), strict=True)
             members = [tuple(range(start, end + 1)) for start, end in bounds]
         else:
@@ -116,6 +125,8 @@ class DocumentDecoder:
             members = self._given[low:high]
             spans = self._with_heads(members, segment, encoded[0])
             probabilities = np.ones(len(spans))
+            roles = self._roles(spans, probabilities, segment)
+        self._clustering.roles += roles
         describe = partial(
             describe_mentions,
             first_word=first,
@@ -135,19 +146,46 @@ class DocumentDecoder:
         """The document with the entities found, and no others."""
         self._linker.flush()
         clustering, document = self._clustering, with_zeros(self._document, self._zeros)
-        entities: dict[int, list[Mention]] = defaultdict(list)
+        found: dict[int, list[tuple[Mention, float]]] = defaultdict(list)
         for (words, scored_head, probability), entity, confidence in zip(
             self._found, clustering.entity_of, clustering.confidence, strict=True
         ):
+            head = tree_head(document, words)
+            if head is None:
+                head = scored_head if scored_head in words else words[0]
+            # Code is linked like any word, lest a pronoun for it take another antecedent.
+            if self._given is not None or not document.words[head].is_verbatim:
+                found[entity].append((Mention(words, head, confidence), probability))
+        entities = (
+            Entity(tuple(mention for mention, _ in own))
+            for own in found.values()
             # The mention threshold is low for the linker's sake: alone, a mention must be likely.
-            if clustering.sizes[entity] > 1 or (singletons and probability >= CONFIDENT):
-                head = tree_head(document, words)
-                if head is None:
-                    head = scored_head if scored_head in words else words[0]
-                entities[entity].append(Mention(words, head, confidence))
-        document = document.with_entities(tuple(Entity(tuple(m)) for m in entities.values()))
+            if len(own) > 1 or (singletons and own[0][1] >= CONFIDENT)
+        )
+        document = document.with_entities(tuple(entities))
         unused = set(node_numbers(self._zeros)) - {mention.head for mention in document.mentions}
         return without_words(document, unused)
+
+    def _with_labels(
+        self, spans: Spans, probabilities: np.ndarray, segment: Segment
+    ) -> tuple[Spans, np.ndarray]:
+        """Make each `Name` of a `Name: …` one mention, in place of those that overlap it."""
+        labels = self._conversation.labels if self._conversation else {}
+        firsts = [word for word in range(segment.start, segment.end) if word in labels]
+        if not firsts:
+            return spans, probabilities
+        start, end = np.array([firsts, [labels[word] for word in firsts]]) - segment.start
+        overlaps = (spans.start[:, None] <= end) & (spans.end[:, None] >= start)
+        kept = np.flatnonzero(~overlaps.any(axis=1))
+        return _merge(spans[kept], probabilities[kept], Spans(start, end, start))
+
+    def _roles(
+        self, spans: Spans, probabilities: np.ndarray, segment: Segment
+    ) -> list[Role | None]:
+        if self._conversation is None:
+            return [None] * len(spans)
+        bounds = (segment.start + spans.start).tolist(), (segment.start + spans.end).tolist()
+        return list(map(self._conversation.role, *bounds, probabilities.tolist()))
 
     def _find_zeros(
         self, scores: Sequence[MentionScores], segment: Segment

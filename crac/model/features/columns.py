@@ -47,6 +47,8 @@ class Col(IntEnum):
     PARENT = 27
     LEFT = 28
     RIGHT = 29
+    # A hash of the first letters, which inflection leaves alone even in a short adjective.
+    PREFIX = 30
 
 
 def _numbered(values: str) -> dict[str, int]:

@@ -18,6 +18,7 @@ _LONGEST_QUOTATION = 150
 _LONGEST_SPEAKER_LABEL = 6
 _NEVER_HEAD = 1000
 _AFFIX = 5
+_PREFIX = 3
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def featurise(document: Document, splitter: Splitter) -> Features:
     words = document.words
     columns = np.zeros((len(words), len(Col)), dtype=np.int64)
     if words:
-        columns[:, [Col.SHAPE, Col.CONTENT, Col.FORM, Col.STEM, Col.SUFFIX]] = [
+        columns[:, [Col.SHAPE, Col.CONTENT, Col.FORM, Col.STEM, Col.SUFFIX, Col.PREFIX]] = [
             _of_form(word.form[:64]) for word in words
         ]
         columns[:, Col.UPOS : Col.ANIMACY + 1] = [
@@ -85,7 +86,7 @@ def form_keys(forms: Iterable[str]) -> Ints:
 
 
 @lru_cache(maxsize=1 << 16)
-def _of_form(form: str) -> tuple[int, int, int, int, int]:
+def _of_form(form: str) -> tuple[int, ...]:
     if not any(character.isalnum() for character in form):
         shape = 1
     elif form[0].isdigit():
@@ -96,7 +97,8 @@ def _of_form(form: str) -> tuple[int, int, int, int, int]:
         shape = 4 if form[0].isupper() else 5
     is_content = shape in (2, 3) or (shape > 1 and len(form) > 3)
     folded = fold(form)
-    return shape, is_content, form_key(form), form_key(folded[:_AFFIX]), form_key(folded[-_AFFIX:])
+    parts = (form, folded[:_AFFIX], folded[-_AFFIX:], folded if shape == 2 else folded[:_PREFIX])
+    return shape, is_content, *map(form_key, parts)
 
 
 def _relation(word: Word) -> str | None:

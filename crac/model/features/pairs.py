@@ -21,6 +21,7 @@ class Category(IntEnum):
 
 
 _BAG = 8
+_MODIFIERS = 4
 _LONGEST_COMPARED = 24
 _COPIED = (
     *(Col.FORM, Col.STEM, Col.SUFFIX, Col.LEMMA, Col.GENDER, Col.NUMBER, Col.PERSON),
@@ -34,6 +35,7 @@ MENTION_ROW = np.dtype(
         ("probability", np.float32),  # that it is a mention
         ("pronoun", np.bool_),
         ("bag", np.int32, _BAG),  # the stems of its first content words, padded with 0
+        ("modifiers", np.int32, _MODIFIERS),  # the prefixes of its first other words, likewise
     ]
 )
 SENTENCE_EDGES = np.array([1, 2, 3, 4, 6, 9, 14, 22, 40, 80])
@@ -69,6 +71,11 @@ def describe_mentions(
     content = inside & ((columns[places, Col.CONTENT] > 0) | (places == spans.head[:, None]))
     first = np.argsort(~content, axis=1, kind="stable")[:, :_BAG]
     rows["bag"] = np.take_along_axis(columns[places, Col.STEM] * content, first, axis=1)
+    # A short first word is taken for an article, and so says nothing about which one is meant.
+    others = inside & (places != spans.head[:, None]) & (columns[places, Col.SHAPE] > 1)
+    others[:, 0] &= columns[spans.start, Col.CONTENT] > 0
+    first = np.argsort(~others, axis=1, kind="stable")[:, :_MODIFIERS]
+    rows["modifiers"] = np.take_along_axis(columns[places, Col.PREFIX] * others, first, axis=1)
     return rows
 
 

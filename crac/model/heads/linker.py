@@ -21,7 +21,12 @@ from crac.model.features.pairs import SENTENCE_EDGES, Category, Pairs
 from crac.model.features.spans import N_LENGTHS, Spans, length_bucket
 from crac.model.hardware import take, to_device
 from crac.model.heads.extractor import projection
-from crac.model.heads.pair_features import N_PAIR_FEATURES, pair_features
+from crac.model.heads.pair_features import (
+    N_MODIFIER_FEATURES,
+    N_PAIR_FEATURES,
+    modifier_features,
+    pair_features,
+)
 from crac.model.kernels import Linear
 from crac.model.link_losses.base import IMPOSSIBLE
 
@@ -29,6 +34,7 @@ _GOVERNOR_WIDTH = 64
 _LENGTH_WIDTH = 16
 # Each of these scales a few weights' inputs or values, which multiplies their learning rate.
 _BIAS_MULTIPLIER, _FEATURE_MULTIPLIER, _COSINE_MULTIPLIER = 8, 4, 8
+_MODIFIER_MULTIPLIER = 32  # few pairs have these features
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,11 @@ class Linker(nn.Module):
         self.rescorer = None
         if config.pair_features:
             self.rescorer = Rescorer(
-                mention_width, width // 2 or 1, config.link_rank, encoder_width
+                mention_width,
+                width // 2 or 1,
+                config.link_rank,
+                encoder_width,
+                modifiers=config.modifier_features,
             )
         self.dropout = nn.Dropout(dropout)
         self._shortlist = config.shortlist
@@ -139,7 +149,9 @@ class SpanAttention(nn.Module):
 class Rescorer(nn.Module):
     """All that pair features add: a bias for every pair, and a network for the shortlist."""
 
-    def __init__(self, mention_width: int, width: int, rank: int, encoder_width: int) -> None:
+    def __init__(
+        self, mention_width: int, width: int, rank: int, encoder_width: int, *, modifiers: bool
+    ) -> None:
         super().__init__()
         self._sizes = [width, width, rank, encoder_width]
         self.parts = Linear(mention_width, 2 * width + rank)
@@ -147,6 +159,10 @@ class Rescorer(nn.Module):
         self.facts = Linear(N_PAIR_FEATURES + 1 + rank, width)
         self.scorer = nn.Sequential(nn.GELU(), nn.LayerNorm(width), nn.Linear(width, 1))
         self.bias_steps = nn.Parameter(torch.zeros(len(Category), 2, len(SENTENCE_EDGES) + 1))
+        # It starts at zero, so a trained model can be given it without losing anything.
+        self.modifiers = (
+            nn.Parameter(torch.zeros(N_MODIFIER_FEATURES, width)) if modifiers else None
+        )
 
     def embed(self, mentions: Tensor, heads: Tensor) -> Tensor:
         unit_heads = normalize(heads[..., : self._sizes[-1]], dim=2)
@@ -173,4 +189,7 @@ class Rescorer(nn.Module):
             similarity[:, anaphors, None] * shortlisted(similarity),
         ]
         hidden = shortlisted(as_antecedent) + self.facts(torch.cat(inputs, dim=3))
+        if self.modifiers is not None:
+            features = modifier_features(pairs, shortlist).to(vectors.dtype)
+            hidden = hidden + features @ (_MODIFIER_MULTIPLIER * self.modifiers)
         return self.scorer(hidden.add_(as_anaphor[:, anaphors, None])).squeeze(3)

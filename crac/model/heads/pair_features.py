@@ -13,11 +13,12 @@ from crac.model.features.pairs import MENTION_ROW, SENTENCE_EDGES, Category, Pai
 from crac.model.hardware import to_device
 
 N_PAIR_FEATURES = 65
+N_MODIFIER_FEATURES = 4
 
 _MENTION_EDGES = np.array([2, 3, 4, 5, 7, 10, 15, 22, 32, 64, 128, 256])
 _WORD_EDGES = np.array([1, 2, 3, 5, 9, 17])
 _TURN_EDGES = np.array([1, 2, 3])
-_FIELDS = [name for name in MENTION_ROW.names or () if name not in ("probability", "bag")]
+_FIELDS = [n for n in MENTION_ROW.names or () if n not in ("probability", "bag", "modifiers")]
 
 
 def pair_features(pairs: Pairs, shortlist: Tensor) -> Tensor:
@@ -28,10 +29,7 @@ def pair_features(pairs: Pairs, shortlist: Tensor) -> Tensor:
     """
     device, rows = shortlist.device, pairs.mentions
     fields = [*(rows[name] for name in _FIELDS), pairs.bag_sizes, *np.moveaxis(rows["bag"], 2, 0)]
-    table = to_device(np.stack(fields), device)  # [n_fields, batch, n_mentions]
-    anaphors = table[:, :, pairs.first_anaphor :, None]
-    antecedents = table.gather(2, shortlist.flatten(1).expand(len(table), -1, -1))
-    antecedents = antecedents.view(len(table), *shortlist.shape)
+    anaphors, antecedents = _sides(fields, pairs, shortlist)
     names = [*_FIELDS, "bag_size"]
     a, b = (dict(zip(names, side, strict=False)) for side in (anaphors, antecedents))
     a_bag, b_bag = anaphors[len(names) :], antecedents[len(names) :]
@@ -68,3 +66,25 @@ def pair_features(pairs: Pairs, shortlist: Tensor) -> Tensor:
         a["turn"] - b["turn"] >= levels(_TURN_EDGES),
     ]
     return torch.cat([torch.stack(features), *runs]).movedim(0, 3)
+
+
+def modifier_features(pairs: Pairs, shortlist: Tensor) -> Tensor:
+    """[batch, n_anaphors, n_shortlisted, N_MODIFIER_FEATURES], for mentions of one noun.
+
+    They say whether the anaphor has a word that the antecedent lacks, the reverse, both (`the old
+    bridge`, `the new bridge`), and whether they share one.
+    """
+    rows = pairs.mentions
+    a, b = _sides([rows["stem"], *np.moveaxis(rows["modifiers"], 2, 0)], pairs, shortlist)
+    shared = (a[1:, None] == b[None, 1:]) & (a[1:, None] > 0)  # [a's word, b's word, ...]
+    adds = ((a[1:] > 0) & ~shared.any(dim=1)).any(dim=0)
+    drops = ((b[1:] > 0) & ~shared.any(dim=0)).any(dim=0)
+    features = [adds, drops, adds & drops, shared.flatten(0, 1).any(dim=0)]
+    return (torch.stack(features) & (a[0] == b[0])).movedim(0, 3)
+
+
+def _sides(fields: list[np.ndarray], pairs: Pairs, shortlist: Tensor) -> tuple[Tensor, Tensor]:
+    """[n_fields, batch, n_anaphors, _]: of each anaphor, and of its shortlisted antecedents."""
+    table = to_device(np.stack(fields), shortlist.device)  # [n_fields, batch, n_mentions]
+    antecedents = table.gather(2, shortlist.flatten(1).expand(len(table), -1, -1))
+    return table[:, :, pairs.first_anaphor :, None], antecedents.view(len(table), *shortlist.shape)

@@ -4,13 +4,13 @@ A result never depends on what a cache holds, or a resumed run would differ from
 """
 
 import zlib
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 import torch
 from torch import Tensor
 
 from crac.model.encoder.cpu_layers import CpuTransformer, has_plain_bert_layers
-from crac.model.encoder.pooling import pool_words
+from crac.model.encoder.pooling import pool_segments, pool_words
 from crac.model.encoder.transformer import Encoder
 from crac.model.features.columns import Ints
 from crac.model.features.windows import Segment
@@ -55,6 +55,13 @@ class Encodings:
         stored = (own for key in keys if (own := found[key]) is not None)
         return [words.to(self._encoder.device, non_blocking=True).float() for words in stored]
 
+    def together(self, segments: Sequence[Segment]) -> list[Tensor]:
+        """The same for short segments. On a CPU they share one pass, and are not cached."""
+        if self._on_cpu is None or not self._on_cpu.has_upper:
+            return self(segments)
+        windows = [window for segment in segments for window in segment.windows]
+        return pool_segments(segments, self._on_cpu.together(windows))
+
     def _encode(self, segments: Sequence[Segment]) -> list[Tensor]:
         if self._encoder.device.type != "cpu":
             return self._encoder(segments)
@@ -87,7 +94,7 @@ class _CpuWindows:
         if self._n_lower == n_layers:
             self._n_lower = min(recipe.encoder_training.frozen_layers, n_layers)
         self._key = (_describe_lower(encoder, self._n_lower), dtype)
-        self._has_upper = not (
+        self.has_upper = not (
             any(weight.requires_grad for weight in encoder.weights.values())
             or (lora and recipe.encoder_training.dropout)
             or encoder.bottlenecks.is_fusing
@@ -97,11 +104,11 @@ class _CpuWindows:
             encoder.transformer.config.to_dict(),
             {name: weight.detach() for name, weight in encoder.weights.items()},
             dtype,
-            n_layers=n_layers if self._has_upper else self._n_lower,
+            n_layers=n_layers if self.has_upper else self._n_lower,
             first_trained=first_trained,
             lora=lora,
         )
-        if self._has_upper:
+        if self.has_upper:
             self._transformer.use_adapter(encoder.bottlenecks.active)
         else:
             encoder.set_precision(dtype)
@@ -115,11 +122,18 @@ class _CpuWindows:
             if self._n_lower:
                 hidden = hidden.to(self.stored_as)
                 self._cache.offer(key, hidden)
-        if self._has_upper:
+        if self.has_upper:
             hidden = transformer.run(hidden.float(), lengths, slice(self._n_lower, None))
         else:
             hidden = self._encoder.run_layers(hidden.float(), self._n_lower)
         return self._encoder.splitter.unframe(hidden)
+
+    def together(self, windows: Sequence[Ints]) -> Iterator[Tensor]:
+        splitter, transformer = self._encoder.splitter, self._transformer
+        framed = list(map(splitter.frame, windows))
+        lengths = list(map(len, framed))
+        hidden = transformer.run(transformer.embed(framed), lengths)
+        return map(splitter.unframe, hidden.split(lengths))
 
 
 def _content(segment: Segment) -> Hashable:

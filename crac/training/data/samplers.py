@@ -4,14 +4,19 @@ import math
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
+from typing import TypeVar
 
 from crac.training.data.examples import Example, excerpt
 from crac.training.data.hardness import hardest_documents
+from crac.training.data.passages import Bundle
 from crac.training.engine.history import LossHistory
 from crac.training.engine.job import Pass
 from crac.training.recipe import GeneratorStage, JointStage, TreebankStage
 
 _BATCHES_SORTED_TOGETHER = 50
+_PASSAGES_IN_BUNDLE = 12
+
+E = TypeVar("E")
 
 
 def draw(
@@ -28,8 +33,8 @@ def draw(
 
 
 def batch_by_length(
-    examples: Sequence[Example], size: Callable[[Example], int], batch: int, rng: random.Random
-) -> list[Example]:
+    examples: Sequence[E], size: Callable[[E], int], batch: int, rng: random.Random
+) -> list[E]:
     """Order the examples so that those of a batch are of similar size, which saves padding."""
     ordered = []
     for first in range(0, len(examples), pool := batch * _BATCHES_SORTED_TOGETHER):
@@ -43,9 +48,13 @@ def batch_by_length(
 
 class JointSampler:
     def __init__(
-        self, pools: Mapping[str, Sequence[Example]], stage: JointStage, seed: str
+        self,
+        pools: Mapping[str, Sequence[Example]],
+        stage: JointStage,
+        seed: str,
+        passages: Sequence[Example] = (),
     ) -> None:
-        self._pools, self._stage, self._seed = pools, stage, seed
+        self._pools, self._stage, self._seed, self._passages = pools, stage, seed, passages
         self.planned_length: float = stage.steps * stage.batch
         self.weights = {
             name: sum(example.end - example.start for example in pool) ** stage.sampling_exponent
@@ -53,13 +62,24 @@ class JointSampler:
             for name, pool in pools.items()
         }
 
-    def passes(self, history: LossHistory) -> Iterator[Pass[Example]]:
+    def passes(self, history: LossHistory) -> Iterator[Pass[Example | Bundle]]:
         rng, stage = random.Random(self._seed), self._stage
         drawn = list(islice(draw(self._pools, self.weights, rng), int(self.planned_length)))
+        examples: list[Example | Bundle]
         examples = [excerpt(e, rng) if rng.random() < stage.excerpts else e for e in drawn]
+        if self._passages:
+            passages = draw({"": self._passages}, {"": 1.0}, rng)
+            for place in range(len(examples)):
+                if rng.random() < stage.passages:
+                    examples[place] = Bundle(list(islice(passages, _PASSAGES_IN_BUNDLE)))
         if stage.batch > 1:
-            examples = batch_by_length(examples, lambda e: e.n_pieces, stage.batch, rng)
+            examples = batch_by_length(examples, _padded_length, stage.batch, rng)
         yield Pass(examples, self.planned_length)
+
+
+def _padded_length(example: Example | Bundle) -> int:
+    """The heads pad all the texts of a batch to the longest."""
+    return max(e.n_pieces for e in (example.examples if isinstance(example, Bundle) else [example]))
 
 
 class EpochSampler:

@@ -11,11 +11,14 @@ import torch
 
 from crac.errors import CracError
 from crac.model.config import ModelConfig
-from crac.model.delta import combine
+from crac.model.delta import combine, truncate
 from crac.model.heads.heads import Heads
+from crac.model.model import Model
 from crac.model.storage import ModelDescription, Shared
+from crac.training.confidence import fit_confidence
 from crac.training.context import RunContext
-from crac.training.data.examples import cut_examples, seed_of
+from crac.training.data.examples import Example, cut_examples, seed_of
+from crac.training.data.passages import load_passages, pronouns_in
 from crac.training.data.samplers import JointSampler
 from crac.training.data.vocabulary import learn_vocabulary
 from crac.training.engine.job import Job
@@ -36,7 +39,7 @@ def new_model(context: RunContext, names: Sequence[str]) -> Shared:
     encoder = context.encoder(config.encoder)
     corpora = [context.read_corpus(name, encoder.splitter) for name in names]
     vocabulary = learn_vocabulary(corpora)
-    config = _with_zeros(config, config.heads.zeros and bool(vocabulary.zero_treebanks))
+    config = _with_heads(config, zeros=config.heads.zeros and bool(vocabulary.zero_treebanks))
     torch.manual_seed(seed_of(context.recipe.seed, "heads"))
     heads = Heads(config.heads, vocabulary, encoder.width)
     segments = [s for corpus in corpora for d in corpus.train for s in d.features.segments]
@@ -63,28 +66,35 @@ def with_treebanks(shared: Shared, names: Sequence[str]) -> Shared:
     )
 
 
-def with_zero_head(context: RunContext, shared: Shared, names: Sequence[str]) -> Shared:
-    """The model with an untrained zero head, unless it has one already."""
-    description = shared.description
-    if description.config.heads.zeros:
+def with_additions(context: RunContext, shared: Shared, names: Sequence[str]) -> Shared:
+    """The model with the untrained parts that the recipe adds, unless it has them already."""
+    stage, description = context.recipe.joint, shared.description
+    config = description.config
+    if not (stage.add_zero_head or stage.add_modifier_features):
         return shared
-    encoder = context.encoder(description.config.encoder)
-    if not any(context.read_corpus(name, encoder.splitter).marks_zeros for name in names):
-        raise CracError("joint.add_zero_head needs a treebank with zeros, and the data has none")
-    config = _with_zeros(description.config, True)
+    encoder = context.encoder(config.encoder)
+    if stage.add_zero_head and not config.heads.zeros:
+        if not any(context.read_corpus(name, encoder.splitter).marks_zeros for name in names):
+            raise CracError(
+                "joint.add_zero_head needs a treebank with zeros, and the data has none"
+            )
+        config = _with_heads(config, zeros=True)
+    if stage.add_modifier_features:
+        config = _with_heads(config, modifier_features=True)
     torch.manual_seed(seed_of(context.recipe.seed, "heads"))
     fresh = Heads(config.heads, description.vocabulary, encoder.width).state_dict()
     description = description.model_copy(update={"config": config})
     return replace(shared, description=description, heads=fresh | shared.heads)
 
 
-def _with_zeros(config: ModelConfig, zeros: bool) -> ModelConfig:
-    return config.model_copy(update={"heads": config.heads.model_copy(update={"zeros": zeros})})
+def _with_heads(config: ModelConfig, **settings: bool) -> ModelConfig:
+    return config.model_copy(update={"heads": config.heads.model_copy(update=settings)})
 
 
 def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared:
     recipe, stage = context.recipe, context.recipe.joint
     model = context.load_model(base)
+    passages = _passages(context, model, names) if stage.passages else []
     corpora = [context.corpus(name, model) for name in names]
     with_dev = [corpus for corpus in corpora if corpus.dev]
     pools = {corpus.name: cut_examples(corpus.train, stage.windows) for corpus in corpora}
@@ -107,14 +117,31 @@ def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared
             for_muon=tuning.for_muon,
             with_dropout=[model.heads, *tuning.with_dropout],
             loss=partial(batch_loss, model, encodings, recipe, "joint"),
-            sampler=JointSampler(pools, stage, f"{recipe.seed}/joint"),
+            sampler=JointSampler(pools, stage, f"{recipe.seed}/joint", passages),
             evaluate=(lambda: mean(map(score, with_dev))) if with_dev else None,
         )
         context.train(job)
         encoder = combine(model.shared.encoder, tuning.delta(stage.encoder_share))
+    encoder = truncate(encoder, stage.stored_rank)
     with_zeros = {*model.vocabulary.zero_treebanks, *(c.name for c in corpora if c.marks_zeros)}
     vocabulary = model.vocabulary.model_copy(update={"zero_treebanks": tuple(sorted(with_zeros))})
+    config = model.config
+    if stage.fit_confidence:
+        model.requires_grad_(False).encoder.set_deltas(encoder)
+        fitted = {"confidence": fit_confidence(context, model, with_dev)}
+        thresholds = config.thresholds.model_copy(update=fitted)
+        config = config.model_copy(update={"thresholds": thresholds})
     description = model.shared.description.model_copy(
-        update={"joint": True, "vocabulary": vocabulary}
+        update={"joint": True, "vocabulary": vocabulary, "config": config}
     )
     return Shared(description, encoder, model.heads.state_dict())
+
+
+def _passages(context: RunContext, model: Model, names: Sequence[str]) -> list[Example]:
+    """The everyday passages. The model's list of pronouns gains theirs."""
+    by_language = load_passages(model.encoder.splitter, names, context.recipe.data.exclude)
+    model.add_pronouns(pronouns_in(by_language))
+    documents = [document for own in by_language.values() for document in own]
+    for document in documents:
+        document.features.mark_pronouns(model.pronoun_keys)
+    return cut_examples(documents, context.recipe.joint.windows)
