@@ -1,6 +1,5 @@
 import subprocess
 import sys
-import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -9,8 +8,9 @@ from hypothesis import strategies as st
 
 from crac.corpus.document import Document, Sentence, Word
 from crac.corpus.formats.text import format_text
-from crac.corpus.text import tokenizer
-from crac.corpus.text.offsets import from_text, from_tokens, with_text
+from crac.corpus.text import words
+from crac.corpus.text.invisible import readable
+from crac.corpus.text.offsets import encodable, from_text, from_tokens, with_text
 
 PIECES = [*"aB.,!\"«»(-' \n\t\xa0\u200b\u200d\u0301\ufeff😀🇩", "\r\n", "Dr.", "\ud83d", "x" * 120]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=30).map("".join)
@@ -61,7 +61,7 @@ def test_languages(language, text, expected):
         ("A title\n \nA wrapped\nline.", ["A title", "A wrapped line ."]),
         ("We 👨‍👩‍👧 met👍🏽 🇩🇪🇫🇷", ["We 👨‍👩‍👧 met 👍🏽 🇩🇪 🇫🇷"]),
         ("A cafe\u0301. It shut.", ["A cafe\u0301 .", "It shut ."]),
-        ("a\xa0b\u200bc soft\xadly \u200d", ["a b c soft\xadly"]),
+        ("a\xa0b\u200bc soft\xadly \u200d", ["a bc softly"]),
         ("Cut \ud83d off", ["Cut \ufffd off"]),
         ("See (" + "x" * 5000 + ").", ["See ( " + "x" * 5000 + " ) ."]),
         ("word " * 1500, [" ".join(["word"] * 1500)]),
@@ -80,10 +80,10 @@ def test_words_cover_what_is_visible_at_exact_offsets(text):
     for word in document.words:
         start, end = word.offsets
         assert position <= start < end
-        assert word.form == text[start:end].replace("\ud83d", "\ufffd")
+        assert word.form == readable(encodable(text[start:end])).text
         assert word.form.split() == [word.form]
         gaps, position = gaps + text[position:start], end
-    assert all(unicodedata.category(c)[0] in "CZ" for c in gaps + text[position:])
+    assert not readable(gaps + text[position:]).text.strip()
     numbers = [n for s in document.sentences for n in range(s.start, s.end)]
     assert numbers == list(range(len(document.words)))
     assert all(s.start < s.end for s in document.sentences)
@@ -111,11 +111,11 @@ def test_a_paragraph_may_pass_spacys_max_length():
 
 
 def test_the_vocabulary_is_bounded_even_under_threads(monkeypatch):
-    monkeypatch.setattr(tokenizer, "_MAX_VOCABULARY", 1500)
+    monkeypatch.setattr(words, "_MAX_VOCABULARY", 1500)
     texts = [" ".join(f"w{n}x{i}" for i in range(300)) for n in range(12)]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda text: split(text, None), texts)) == [[t] for t in texts]
-    assert len(tokenizer._pipelines["xx"].vocab) <= 1800
+    assert len(words._pipelines["xx"].vocab) <= 1800
 
 
 def test_sentences_know_their_lines():

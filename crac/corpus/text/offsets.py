@@ -6,40 +6,47 @@ from dataclasses import replace
 
 from crac.corpus import limits
 from crac.corpus.document import Document, Sentence, Word
-from crac.corpus.text.tokenizer import Offsets, split_sentences, without_colours
+from crac.corpus.text.edits import Offsets
+from crac.corpus.text.invisible import readable
+from crac.corpus.text.tokenizer import FoundSentence, FoundWord, base_language, find_sentences
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_SPACE_AHEAD = re.compile(r"[\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]*+(?:\s|\Z)")
 
 
 def from_text(
-    text: str, *, language: str | None = None, id: str = "text", source: object = None
+    text: str,
+    *,
+    language: str | None = None,
+    id: str = "text",
+    source: object = None,
+    markdown: bool = False,
 ) -> Document:
     """Tokenise a string. `source` is what an error calls it."""
     place = source or f"document {id}"
     limits.check_text_limits(text, place)
-    document = from_offsets(text, split_sentences(encodable(text), language), id=id, source=place)
+    sentences = find_sentences(encodable(text), language, markdown=markdown)
+    document = _document(text, sentences, id, place)
     limits.check_limits(document, place)
-    return document
+    return replace(document, language=base_language(language))
 
 
-def from_offsets(
-    text: str, sentence_offsets: Iterable[Sequence[Offsets]], *, id: str, source: object = None
-) -> Document:
-    """The document whose words are the given stretches of `text`; empty sentences are skipped."""
-    forms = encodable(text)
+def _document(text: str, found: Iterable[FoundSentence], id: str, place: object) -> Document:
     words: list[Word] = []
     sentences: list[Sentence] = []
     line, counted_to = 1, 0
-    for offsets in filter(None, sentence_offsets):
-        line += text.count("\n", counted_to, offsets[0][0])
-        counted_to = offsets[0][0]
-        sentences.append(Sentence(len(words), len(words) + len(offsets), line=line))
+    for own, speaker in found:
+        line += text.count("\n", counted_to, own[0].offsets[0])
+        counted_to = own[0].offsets[0]
+        sentences.append(Sentence(len(words), len(words) + len(own), speaker=speaker, line=line))
         if sentences[-1].end > limits.MAX_DOCUMENT_WORDS:
-            limits.refuse_document(source or f"document {id}", None, sentences[-1].end)
-        for number, (start, end) in enumerate(offsets, 1):
-            spaced = end == len(text) or text[end].isspace()
+            limits.refuse_document(place, None, sentences[-1].end)
+        for number, (offsets, form, is_verbatim) in enumerate(own, 1):
+            spaced = bool(_SPACE_AHEAD.match(text, offsets[1]))
             words.append(
-                Word(forms[start:end], str(number), space_after=spaced, offsets=(start, end))
+                Word(
+                    form, str(number), space_after=spaced, offsets=offsets, is_verbatim=is_verbatim
+                )
             )
     return Document(id, tuple(words), tuple(sentences), text=text)
 
@@ -60,7 +67,12 @@ def from_tokens(
             for token in sentence:
                 offsets[-1].append((position, position + len(token)))
                 position += len(token) + 1
-    document = from_offsets(text, offsets, id=id)
+    found = (
+        FoundSentence([FoundWord(at, encodable(token)) for token, at in zip(*pair, strict=True)])
+        for pair in zip(sentences, offsets, strict=True)
+        if pair[0]
+    )
+    document = _document(text, found, id, f"document {id}")
     unplaced = tuple(replace(sentence, line=None) for sentence in document.sentences)
     return replace(document, sentences=unplaced)
 
@@ -91,18 +103,27 @@ def encodable(text: str) -> str:
 
 def _locate(sentences: Sequence[Sequence[str]], text: str) -> list[list[Offsets]] | None:
     """Where each token is, if the text holds them in order with nothing to read in between."""
-    forms = without_colours(encodable(text))
+    copy = readable(encodable(text))
     offsets: list[list[Offsets]] = []
-    position = 0
+    position = reached = 0
     for sentence in sentences:
         offsets.append([])
         for token in sentence:
-            start = forms.find(encodable(token), position)
-            if start < 0 or _has_content(forms[position:start]):
+            form = token if token.isascii() and token.isprintable() else _as_read(token)
+            start = copy.text.find(form, position)
+            if start < 0 or _has_content(copy.text[position:start]):
                 return None
-            position = start + len(token)
-            offsets[-1].append((start, position))
-    return None if _has_content(forms[position:]) else offsets
+            position = start + len(form)
+            first, last = copy.origin(start, position) if form else (reached, reached)
+            # A token that is spelt with invisible characters at its edges covers them.
+            exact = text.find(token, max(reached, last - len(token)), first + len(token))
+            offsets[-1].append((first, last) if exact < 0 else (exact, exact + len(token)))
+            reached = offsets[-1][-1][1]
+    return None if _has_content(copy.text[position:]) else offsets
+
+
+def _as_read(token: str) -> str:
+    return readable(encodable(token)).text
 
 
 def _has_content(gap: str) -> bool:

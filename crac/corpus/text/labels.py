@@ -1,0 +1,78 @@
+"""Words that tell a speaker's label from any other. The lists are model-written."""
+
+ROLES = frozenset(
+    """
+    user assistant system human ai bot chatbot agent customer client operator caller speaker
+    interviewer interviewee host guest moderator doctor patient teacher student me you q a
+    question answer frage antwort nutzer benutzer assistent kunde kundin sprecher utilisateur
+    réponse usuario usuário asistente assistente cliente agente pregunta respuesta utente gebruiker
+    klant bruker użytkownik klient пользователь ассистент клиент оператор вопрос ответ 用户 助手
+    """.split()  # noqa: SIM905
+)
+"""They name a speaker, although they are common words."""
+
+HEADINGS = frozenset(
+    """
+    note notes nb ps pps warning caution danger attention important tip tips hint info error errors
+    debug warn fatal trace todo fixme bug fix issue problem solution cause reason result results
+    output input example examples usage summary abstract overview background context goal purpose
+    update updates edit status reminder notice disclaimer spoiler tldr tl;dr fyi btw aside bonus
+    subject re fw fwd from to cc bcc date sent time when where who what why how title author
+    name surname age address phone tel fax email e-mail mail website url link links source sources
+    city country price cost total amount quantity size colour color weight height type category
+    tags keywords id version priority owner assignee deadline due topic agenda attendees present
+    step part chapter section figure fig table page item task rule exercise lesson day week phase
+    option method methods ingredients directions instructions serves yield pros cons pro con verdict
+    rating review comment comments feedback details features requirements returns args parameters
+    default value key fact idea plan lesson moral story news breaking photo image caption credit
+    first second third next then finally also but and so however anyway plus remember again now
+    honestly seriously actually basically today yesterday tomorrow before after yes no ok okay
+    dear hi hello hey thanks sorry please see expected actual observed symptom workaround
+    monday tuesday wednesday thursday friday saturday sunday morning evening role job company
+    hinweis achtung warnung wichtig tipp fehler beispiel betreff von an datum gesendet zeit ort
+    anmerkung bemerkung zusammenfassung beschreibung lösung ergebnis fazit ziel grund quelle titel
+    vorname nachname alter adresse telefon preis farbe größe gewicht schritt teil kapitel zutaten
+    zubereitung aufgabe thema nachtrag vorteile nachteile aber übrigens kurz merke beruf stadt
+    remarque avertissement astuce conseil erreur exemple objet de à pour heure lieu résumé problème
+    résultat but titre auteur nom prénom âge téléphone prix couleur taille poids étape chapitre
+    ingrédients rappel ville bref nota aviso advertencia importante consejo ejemplo asunto para
+    fecha hora lugar resumen problema resultado objetivo fuente título autor nombre apellido edad
+    teléfono precio tamaño peso paso capítulo ingredientes ojo ciudad dica erro exemplo assunto data
+    resumo fonte nome idade endereço telefone preço cor passo cidade avviso avvertenza suggerimento
+    errore esempio oggetto da ora luogo risultato titolo autore cognome età indirizzo telefono
+    prezzo colore ingredienti città avís exemple assumpte opmerking let waarschuwing belangrijk
+    fout voorbeeld onderwerp van aan tijd plaats samenvatting probleem oplossing bron naam leeftijd
+    adres telefoon prijs kleur stap ingrediënten merk merknad obs advarsel viktig feil eksempel emne
+    fra til dato tid sted kilde navn alder pris farge trinn steg ingredienser bemærk fejl trin
+    varning fel exempel ämne från till namn ålder källa uwaga ostrzeżenie ważne wskazówka błąd
+    przykład temat od do godzina miejsce źródło tytuł imię nazwisko wiek cena kolor krok składniki
+    poznámka upozornění varování pozor chyba příklad předmět komu zdroj název jméno věk adresa
+    suroviny ingredience postup megjegyzés figyelem figyelmeztetés fontos hiba példa tárgy feladó
+    címzett dátum forrás cím név ár lépés hozzávalók pastaba dėmesio įspėjimas klaida pavyzdys tema
+    nuo kam vardas kaina žingsnis not uyarı dikkat önemli hata örnek konu kimden kime tarih kaynak
+    ad adı yaş fiyat adım malzemeler примечание внимание важно совет ошибка пример тема от кому дата
+    время место итог результат проблема цель причина источник автор имя фамилия возраст адрес
+    телефон цена цвет шаг глава ингредиенты город примітка увага помилка приклад від крок
+    注意 注 备注 備註 提示 警告 错误 例如 例 主题 标题 日期 时间 地点 姓名 年龄 地址 电话 价格 步骤
+    材料 说明 来源 作者 发件人 收件人 件名 日時 場所 名前 住所 電話 価格 手順 備考 差出人 宛先
+    """.split()  # noqa: SIM905
+)
+"""A label that starts with one of these names no speaker."""
+
+FIRST_PERSON = frozenset(
+    """
+    i my me mine myself ich mich mir mein meine meinen meinem meiner je j moi mon ma mes yo mi mis
+    jo meu meva io mio mia miei eu minha ik mij mijn jeg eg meg mig mitt jag ja já mnie mój
+    moja moje mně můj én engem nekem aš mano ben benim bana beni я меня мне мой моя моё мои
+    мене мені мій मैं मेरा मुझे 我 私 僕 俺 わたし
+    """.split()  # noqa: SIM905
+)
+
+CONVERSATIONAL = frozenset(
+    """
+    you your we hi hey hello thanks thx ok okay yes yeah yep sure lol bye sorry du dich dir dein wir
+    hallo danke nein tu toi vous nous salut bonjour merci oui tú hola gracias sí ciao grazie você
+    olá oi obrigado obrigada jij hoi hei hej takk tack ty cześć ahoj szia labas merhaba ты вы мы
+    привет спасибо да нет 你 您 あなた
+    """.split()  # noqa: SIM905
+)
