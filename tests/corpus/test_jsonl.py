@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 import re
 
 import pytest
@@ -60,7 +61,8 @@ def test_a_text_line_gains_sentences_and_offsets_and_reads_back():
         "clusters": [[[1, 1]]],
         "cluster_offsets": [[[6, 10]]],
     }
-    assert read_jsonl(source(written)) == read_jsonl(source(format_jsonl([document]))) == [document]
+    unnamed = [replace(document, language=None)]
+    assert read_jsonl(source(written)) == read_jsonl(source(format_jsonl([document]))) == unnamed
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,6 @@ def test_too_many_words(monkeypatch):
     ],
 )
 def test_text_is_refused_before_it_is_tokenised(monkeypatch, unit, count, message):
-    monkeypatch.delattr(text, "split_sentences")
+    monkeypatch.delattr(text, "find_sentences")
     with pytest.raises(InputError, match=message):
         from_text("\n" + unit * count, source="f")
