@@ -26,7 +26,7 @@ def without_syntax(document: Document) -> Document:
 
 
 def show(label: str, score: Interval) -> None:
-    print(f"{label:24}{score.value:.2f} ({score.low:.1f} to {score.high:.1f})", flush=True)
+    print(f"{label:24}{score.value:.2f} {score.bounds() or '(one document)'}", flush=True)
 
 
 def main() -> None:

@@ -9,8 +9,6 @@ import typer
 from crac.cli import scoring_options as options
 from crac.cli.console import err, out
 
-_FEW_DOCUMENTS = 10
-
 
 def compare(
     key: options.Key,
@@ -26,7 +24,7 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Test whether two systems differ, by a paired bootstrap over documents."""
-    from crac.report.score_tables import comparison_table, setting
+    from crac.report.score_tables import comparison_table, few_documents_notes, setting
     from crac.report.tables import printable
     from crac.scoring.bootstrap import paired, paired_mean
     from crac.scoring.inputs import pair_files
@@ -45,11 +43,7 @@ def compare(
     notes = pairing.notes
     if pairing.missing:
         notes.append(f"In neither response, and not in the mean: {', '.join(pairing.missing)}.")
-    if small := [name for name, counts in counts_a.items() if len(counts) < _FEW_DOCUMENTS]:
-        notes.append(
-            f"With fewer than {_FEW_DOCUMENTS} documents, intervals are too narrow and p too "
-            f"small: {', '.join(small)}."
-        )
+    notes += few_documents_notes({name: len(counts) for name, counts in counts_a.items()})
     if as_json:
         for note in notes:
             err.print("warning: " + printable(note))

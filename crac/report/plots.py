@@ -17,7 +17,9 @@ def plot_intervals(
     figure = Figure(figsize=(7.5, 1.2 + 0.32 * len(values)), layout="constrained")
     axes = figure.subplots()
     rows = range(len(values))
-    axes.hlines(rows, [i.low for i in values.values()], [i.high for i in values.values()])
+    for row, interval in enumerate(values.values()):
+        if interval.low is not None and interval.high is not None:
+            axes.hlines(row, interval.low, interval.high)
     axes.plot([i.value for i in values.values()], rows, "o")
     if mark is not None:
         axes.axvline(mark, color="grey", linewidth=0.8)

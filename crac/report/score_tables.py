@@ -13,6 +13,7 @@ if TYPE_CHECKING:  # Scoring alone does without NumPy.
 
 METRIC_NAMES = {"mentions": "Mentions", "muc": "MUC", "bcub": "B³", "ceafe": "CEAF-e", "lea": "LEA"}
 ZERO_METRIC_NAMES = {"zero": "Zero score", "zero_parent": "Zero parents"}
+_FEW_DOCUMENTS = 10
 
 
 def setting(matches: Collection[str], singletons: bool) -> str:
@@ -27,6 +28,20 @@ def missing_notes(scored: Mapping[str, Scores], missing: Sequence[str]) -> list[
         f"Missing from the response, and counted as 0: {', '.join(missing)}. "
         f"The mean of the other {len(scored)} is {mean_conll(scored.values()):.2f}."
     ]
+
+
+def few_documents_notes(documents: Mapping[str, int]) -> list[str]:
+    """What a reader of bootstrap intervals should know, given each treebank's documents."""
+    notes = []
+    if single := [name for name, count in documents.items() if count == 1]:
+        in_mean = ", and adds nothing to the mean's" * (len(single) < len(documents))
+        notes.append(f"One document gives no interval{in_mean}: {', '.join(single)}.")
+    if small := [name for name, count in documents.items() if 1 < count < _FEW_DOCUMENTS]:
+        notes.append(
+            f"With fewer than {_FEW_DOCUMENTS} documents, intervals are too narrow and p too "
+            f"small: {', '.join(small)}."
+        )
+    return notes
 
 
 def metric_table(title: str, scores: Scores, zeros: ZeroCounts | None = None) -> Table:
@@ -57,9 +72,8 @@ def comparison_table(
     rows: list[list[Cell]] = []
     for name, result in named:
         difference = result.difference
-        row: list[Cell] = [name, result.a, result.b, f"{difference.value:+.2f}", None, None]
-        if result.p_value is not None:
-            row[4:] = f"[{difference.low:+.2f}, {difference.high:+.2f}]", f"{result.p_value:.4f}"
-        rows.append(row)
+        gain, bounds = f"{difference.value:+.2f}", difference.bounds("+.2f")
+        p_value = None if result.p_value is None else f"{result.p_value:.4f}"
+        rows.append([name, result.a, result.b, gain, bounds, p_value])
     columns = ["Treebank", "A", "B", "B − A", "95% interval", "p"]
     return Table("CoNLL F1", columns, rows, [*notes, OFFICIAL_FILES_NOTE])

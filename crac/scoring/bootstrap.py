@@ -19,9 +19,15 @@ Treebanks = Mapping[str, Sequence[Counts]]
 
 @dataclass(frozen=True, slots=True)
 class Interval:
+    """Without bounds where no treebank has two documents, since there is nothing to resample."""
+
     value: float
-    low: float
-    high: float
+    low: float | None = None
+    high: float | None = None
+
+    def bounds(self, spec: str = ".1f") -> str | None:
+        """Such as `[52.1, 60.3]`, for a table's cell."""
+        return None if self.low is None else f"[{self.low:{spec}}, {self.high:{spec}}]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +37,8 @@ class Comparison:
     difference: Interval
     """Of B less A."""
     p_value: float | None
-    """Two-sided: twice the share of resamples on the rarer side of no difference. None where no
-    treebank has two documents, so that there is nothing to resample."""
+    """Two-sided: twice the share of resamples on the rarer side of no difference. None where the
+    difference has no bounds."""
 
 
 def interval(
@@ -70,17 +76,21 @@ def paired_mean(
     scores_a, scores_b = _resample([a, b], samples, seed)
     difference = scores_b - scores_a
     rarer = min(np.sum(difference[1:] <= _TIE), np.sum(difference[1:] >= -_TIE))
-    can_vary = any(len(counts) > 1 for counts in a.values())
-    p_value = min(1.0, 2 * (int(rarer) + 1) / (samples + 1)) if can_vary else None
+    p_value = min(1.0, 2 * (int(rarer) + 1) / (samples + 1)) if len(difference) > 1 else None
     return Comparison(
         float(scores_a[0]), float(scores_b[0]), _interval(difference, confidence), p_value
     )
 
 
 def _resample(systems: Sequence[Treebanks], samples: int, seed: int) -> Floats:
-    """Mean CoNLL F1 as (system, 1 + samples): on the data as it is, then on each resample."""
+    """Mean CoNLL F1 as (system, 1 + samples): on the data as it is, then on each resample.
+
+    There are no resamples unless some treebank has two documents.
+    """
     if not systems[0] or not all(systems[0].values()):
         raise CracError("a bootstrap needs at least one document in every treebank")
+    if all(len(counts) == 1 for counts in systems[0].values()):
+        samples = 0
     generator = np.random.default_rng(seed)
     total = np.zeros((len(systems), 1 + samples))
     for name in sorted(systems[0]):
@@ -112,5 +122,7 @@ def _ratio(numerator: Floats, denominator: Floats) -> Floats:
 
 
 def _interval(scores: Floats, confidence: float) -> Interval:
+    if len(scores) == 1:
+        return Interval(float(scores[0]))
     low, high = np.quantile(scores[1:], [(1 - confidence) / 2, (1 + confidence) / 2])
     return Interval(float(scores[0]), float(low), float(high))

@@ -13,5 +13,5 @@ def write_table(table: Table, stem: Path) -> Table:
     return table
 
 
-def bounds(interval: Interval) -> str:
-    return f"[{interval.low:.1f}, {interval.high:.1f}]"
+def bounds(interval: Interval) -> str | None:
+    return interval.bounds()

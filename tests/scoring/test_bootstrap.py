@@ -41,8 +41,13 @@ def test_a_system_does_not_differ_from_itself():
     assert (result.difference, result.p_value) == (Interval(0, 0, 0), 1)
 
 
-def test_one_document_gives_no_p_value():
-    assert paired([RIGHT], [WRONG]).p_value is None
+def test_one_document_gives_no_interval_and_no_p_value():
+    assert interval([RIGHT]) == Interval(100, None, None)
+    assert mean_interval({"x": [RIGHT], "y": [WRONG]}) == Interval(50, None, None)
+    result = paired([RIGHT], [WRONG])
+    assert (result.difference, result.p_value) == (Interval(-100, None, None), None)
+    assert result.difference.bounds() is None
+    assert interval([RIGHT, WRONG]).bounds() == "[0.0, 100.0]"
 
 
 def test_unpaired_or_absent_documents_are_refused():

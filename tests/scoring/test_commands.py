@@ -186,6 +186,16 @@ def test_compare():
         run("compare", "key", "out", "less")
 
 
+def test_one_document_gives_no_interval():
+    gold, half = write("g.conllu"), write("h.conllu", HALF)
+    result = json.loads(run("compare", gold, half, gold, "--json").stdout)
+    for own in (result["mean"], result["treebanks"]["g"]):
+        assert [own["difference"]["low"], own["difference"]["high"], own["p_value"]] == [None] * 3
+    table = run("compare", gold, half, gold).stdout
+    assert "[" not in table and "One document gives no interval" in table
+    assert "66.7–66.7" not in run("report", gold, half, "-o", "-").stdout
+
+
 def test_stats():
     result = json.loads(run("stats", "key", "--json").stdout)
     assert {split: s["words"] for split, s in result["aa_x"].items()} == {"train": 2, "dev": 8}
