@@ -1,4 +1,7 @@
-"""A model folder. docs/models.md describes the format."""
+"""A model folder. docs/models.md describes the format.
+
+Reading its descriptions loads no torch.
+"""
 
 import hashlib
 import json
@@ -6,18 +9,21 @@ import os
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import ValidationError
-from torch import Tensor
 
 from crac.errors import CracError, InputError
 from crac.files import atomic_path
 from crac.model.config import AdapterLayout, GeneratorConfig, ModelConfig, Thresholds, Vocabulary
-from crac.model.delta import WeightDelta
 from crac.model.tensor_files import read_tensors, write_tensors
 from crac.resources import BUNDLED_MODEL
 from crac.settings import Settings, first_problem
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from crac.model.delta import WeightDelta
 
 FORMAT = 3
 """Of models and treebanks. An older one lacks keys, whose defaults mean that it lacks the thing:
@@ -27,6 +33,8 @@ MODEL_FILE = "model.json"
 TREEBANK_FILE = "treebank.json"
 TREEBANKS = "treebanks"
 GENERATOR = "generator"
+DEFAULT = "default"
+"""The name of the bundled model."""
 SHARED_FILES = ("encoder.safetensors", "heads.safetensors", MODEL_FILE)
 
 _S = TypeVar("_S", bound=Settings)
@@ -49,6 +57,10 @@ class TreebankDescription(Settings):
     """The weight files that the folder must hold, so that a lost one is noticed."""
     zeros: bool = False
     """Whether its training data marks zeros."""
+    language: str | None = None
+    """Its code, where its name may not show it."""
+    generation: int = 0
+    """Of a model's treebanks, that of the highest generation is served by default."""
 
 
 class GeneratorDescription(Settings):
@@ -62,8 +74,8 @@ class Shared:
     """What all treebanks have in common."""
 
     description: ModelDescription
-    encoder: WeightDelta
-    heads: dict[str, Tensor]
+    encoder: "WeightDelta"
+    heads: "dict[str, Tensor]"
 
     @classmethod
     def read(cls, folder: Path) -> "Shared":
@@ -78,7 +90,7 @@ class Shared:
             draft.mkdir()
             write_tensors(draft / "encoder.safetensors", self.encoder)
             write_tensors(draft / "heads.safetensors", {k: v.half() for k, v in self.heads.items()})
-            _write_json(draft / MODEL_FILE, self.description.model_copy(update={"format": FORMAT}))
+            write_json(draft / MODEL_FILE, self.description.model_copy(update={"format": FORMAT}))
 
 
 @dataclass
@@ -87,14 +99,14 @@ class Specialisation:
 
     layout: AdapterLayout | None = None
     thresholds: Thresholds | None = None
-    adapter: dict[str, Tensor] = field(default_factory=dict)
-    heads: WeightDelta = field(default_factory=dict)
-    encoder: WeightDelta = field(default_factory=dict)
+    adapter: "dict[str, Tensor]" = field(default_factory=dict)
+    heads: "WeightDelta" = field(default_factory=dict)
+    encoder: "WeightDelta" = field(default_factory=dict)
     zeros: bool = False
 
     @classmethod
     def read(cls, folder: Path) -> "Specialisation":
-        description = _read_json(folder / TREEBANK_FILE, TreebankDescription)
+        description = read_json(folder / TREEBANK_FILE, TreebankDescription)
         weights = {
             part: read_tensors(folder / f"{part}.safetensors")
             for part in ("adapter", "heads", "encoder")
@@ -112,18 +124,18 @@ class Specialisation:
             draft.mkdir()
             for part, tensors in parts.items():
                 write_tensors(draft / f"{part}.safetensors", tensors)
-            _write_json(draft / TREEBANK_FILE, description)
+            write_json(draft / TREEBANK_FILE, description)
 
 
 @dataclass
 class StoredGenerator:
     config: GeneratorConfig
     fingerprint: str
-    weights: dict[str, Tensor]
+    weights: "dict[str, Tensor]"
 
     @classmethod
     def read(cls, folder: Path) -> "StoredGenerator":
-        description = _read_json(folder / "generator.json", GeneratorDescription)
+        description = read_json(folder / "generator.json", GeneratorDescription)
         weights = read_tensors(folder / "weights.safetensors")
         return cls(description.config, description.fingerprint, weights)
 
@@ -132,17 +144,17 @@ class StoredGenerator:
         with atomic_path(folder) as draft:
             draft.mkdir()
             write_tensors(draft / "weights.safetensors", self.weights)
-            _write_json(draft / "generator.json", description)
+            write_json(draft / "generator.json", description)
 
 
-def locate(source: str | Path | None) -> Path:
+def locate(source: str | Path | None, kind: str = "model") -> Path:
     """The folder of the bundled model, of a local one, or of one fetched by its hub id."""
-    if source is None:
+    if source is None or (source == DEFAULT and not Path(DEFAULT).is_dir()):
         return BUNDLED_MODEL
     if Path(source).exists():
         return Path(source)
     if isinstance(source, Path) or source.count("/") != 1 or Path(source).parent.exists():
-        raise InputError(source, None, "no such model folder")
+        raise InputError(source, None, f"no such {kind} folder")
     from huggingface_hub import snapshot_download
 
     try:
@@ -159,7 +171,7 @@ def read_description(folder: Path) -> ModelDescription:
         unfinished = (folder / "run.json").is_file()
         hint = "its run has not finished; repeat the training command" if unfinished else ""
         raise InputError(folder, None, f"not a model: {hint or f'it has no {MODEL_FILE}'}")
-    return _read_json(folder / MODEL_FILE, ModelDescription)
+    return read_json(folder / MODEL_FILE, ModelDescription)
 
 
 def treebank_folders(folder: Path) -> dict[str, Path]:
@@ -167,9 +179,13 @@ def treebank_folders(folder: Path) -> dict[str, Path]:
     return {path.name: path for path in found if path.is_dir()}
 
 
+def read_treebank(treebank_folder: Path) -> TreebankDescription:
+    return read_json(treebank_folder / TREEBANK_FILE, TreebankDescription)
+
+
 def is_plain(treebank_folder: Path) -> bool:
     """Whether all that it adds to the encoder is at most one bottleneck adapter."""
-    description = _read_json(treebank_folder / TREEBANK_FILE, TreebankDescription)
+    description = read_treebank(treebank_folder)
     is_fused = description.adapter is not None and description.adapter.fused > 1
     return not is_fused and "encoder" not in description.weights
 
@@ -204,7 +220,7 @@ def _share_file(source: Path, target: Path) -> None:
             shutil.copyfile(source, draft)
 
 
-def _read_json(path: Path, kind: type[_S]) -> _S:
+def read_json(path: Path, kind: type[_S]) -> _S:
     try:
         values = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
@@ -222,5 +238,5 @@ def _read_json(path: Path, kind: type[_S]) -> _S:
         raise InputError(path, None, first_problem(error)) from error
 
 
-def _write_json(path: Path, value: Settings) -> None:
+def write_json(path: Path, value: Settings) -> None:
     path.write_text(value.model_dump_json(indent=1) + "\n", encoding="utf-8")
