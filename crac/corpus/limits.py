@@ -25,12 +25,15 @@ def check_limits(document: Document, source: object = None) -> None:
                 _refuse_word(place, sentence.line, len(word.form))
 
 
-def check_text_limits(text: str, source: object) -> None:
-    """Refuse a string for what can be seen without tokenising it."""
+def check_text_limits(text: str, source: object, *, is_spaced: bool = True) -> None:
+    """Refuse a string for what can be seen without tokenising it.
+
+    `is_spaced` tells whether what stands between two spaces is about one word.
+    """
     if len(text) > MAX_DOCUMENT_CHARACTERS:
         cause = f"the text has {len(text):,} characters and the limit is"
         raise InputError(source, None, f"{cause} {MAX_DOCUMENT_CHARACTERS:,}; split it")
-    chunks = text.split()
+    chunks = text.split() if is_spaced else []
     if len(chunks) > MAX_DOCUMENT_WORDS:
         refuse_document(source, None, len(chunks))
     longest = max(chunks, key=len, default="")

@@ -13,6 +13,7 @@ from crac.corpus.text.invisible import readable
 from crac.corpus.text.offsets import encodable, from_text, from_tokens, with_text
 
 PIECES = [*"aB.,!\"«»(-' \n\t\xa0\u200b\u200d\u0301\ufeff😀🇩", "\r\n", "Dr.", "\ud83d", "x" * 120]
+PIECES += ["Al: ", "I", "他是", "。", "a.com/"]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=30).map("".join)
 
 
@@ -80,8 +81,8 @@ def test_words_cover_what_is_visible_at_exact_offsets(text):
     for word in document.words:
         start, end = word.offsets
         assert position <= start < end
-        assert word.form == readable(encodable(text[start:end])).text
-        assert word.form.split() == [word.form]
+        assert word.form.split() == readable(encodable(text[start:end])).text.split()
+        assert word.is_verbatim or word.form.split() == [word.form]
         gaps, position = gaps + text[position:start], end
     assert not readable(gaps + text[position:]).text.strip()
     numbers = [n for s in document.sentences for n in range(s.start, s.end)]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from crac.corpus.document import Document
-from crac.corpus.formats import conll2012, conllu, jsonl, llm_json, llm_text, text
+from crac.corpus.formats import conll2012, conllu, jsonl, llm_json, llm_text, markdown, text
 from crac.corpus.formats.base import Format, Losses, ReadOptions
 from crac.errors import CracError, InputError
 from crac.source import Source
@@ -19,6 +19,7 @@ FORMATS: dict[str, Format] = {
         conll2012.FORMAT,
         jsonl.FORMAT,
         text.FORMAT,
+        markdown.FORMAT,
         llm_json.FORMAT,
         llm_text.FORMAT,
     )
@@ -78,7 +79,7 @@ def implied_format(source: Source) -> str:
         if meant := skeleton_format_of(source.name):
             cause += f"; {meant} {_NEEDS_SKELETON}"
         raise InputError(source, None, cause)
-    if format is not None and FORMATS[format].is_annotated:
+    if format is not None and format != text.FORMAT.name:
         return format
     content = source.read_text()
     matching = (f.name for f in FORMATS.values() if _opens(f, content))

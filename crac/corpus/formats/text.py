@@ -6,10 +6,10 @@ from pathlib import PurePath
 from crac.corpus.document import Document
 from crac.corpus.formats.base import Format, Losses, ReadOptions
 from crac.corpus.formats.fitting import words_only
-from crac.corpus.text.invisible import readable
 from crac.corpus.text.offsets import encodable, from_text, with_text
-from crac.corpus.text.turns import find_turns
 from crac.source import Source
+
+_LABEL_WITHIN = 100  # characters of a sentence
 
 
 def format_text(documents: Iterable[Document]) -> str:
@@ -18,9 +18,10 @@ def format_text(documents: Iterable[Document]) -> str:
     return "\n".join(text if text.endswith("\n") else text + "\n" for text in texts if text)
 
 
-def _read(source: Source, options: ReadOptions) -> list[Document]:
+def read_text(source: Source, options: ReadOptions, *, markdown: bool = False) -> list[Document]:
     id = PurePath(source.name).stem
-    return [from_text(source.read_text(), language=options.language, id=id, source=source)]
+    text, language = source.read_text(), options.language
+    return [from_text(text, language=language, id=id, source=source, markdown=markdown)]
 
 
 def _fit(document: Document, lost: Losses) -> Document:
@@ -32,15 +33,20 @@ def _fit(document: Document, lost: Losses) -> Document:
 
 def _unwritten_speakers(document: Document) -> Iterator[bool]:
     """For each sentence, whether it has a speaker that no label in the text gives."""
-    labels = {turn.speaker for turn in find_turns(readable(with_text(document).text or "").text)}
-    return (bool(s.speaker) and s.speaker not in labels for s in document.sentences)
+    labels = set()
+    for sentence in document.sentences:
+        if name := "".join((sentence.speaker or "").split()):
+            opening = "".join(word.form for word in document.words[sentence.start : sentence.end])
+            if name in opening[: max(opening.rfind(mark, 0, _LABEL_WITHIN) for mark in ":：") + 1]:
+                labels.add(name)
+            yield name not in labels
 
 
 FORMAT = Format(
     name="text",
     suffixes=(".txt",),
     opening=None,
-    read=_read,
+    read=read_text,
     fit=_fit,
     write=format_text,
     rewrite=None,

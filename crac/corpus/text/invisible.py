@@ -1,7 +1,10 @@
 """Characters that a reader does not see, and that must therefore not change any result."""
 
+from dataclasses import replace
+
 import regex
 
+from crac.corpus.document import Document
 from crac.corpus.text.edits import Copy
 
 _JOINERS = r"\u200c\u200d\ufe0f\U000e0020-\U000e007f"
@@ -21,7 +24,16 @@ _LINE_BREAK = regex.compile(r"\r\n?|[\x85\u2028\u2029]")
 
 def visible(form: str) -> str:
     """A word without soft hyphens, direction marks, zero-width spaces and the like."""
-    return form if form.isascii() else _visible(Copy.of(form)).text
+    is_plain = form.isascii() or not (_IGNORED.search(form) or _JOINER.search(form))
+    return form if is_plain else _visible(Copy.of(form)).text
+
+
+def with_visible_forms(document: Document) -> Document:
+    """A word that is wholly invisible stays as it is."""
+    forms = {form: visible(form) or form for form in {word.form for word in document.words}}
+    if all(form == seen for form, seen in forms.items()):
+        return document
+    return replace(document, words=tuple(replace(w, form=forms[w.form]) for w in document.words))
 
 
 def readable(text: str) -> Copy:

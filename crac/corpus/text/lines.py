@@ -21,14 +21,16 @@ _NARROWEST, _USUAL, _WIDEST = 30, 60, 130
 _FULL = 0.8
 
 
-def blocks(text: str, start: int, end: int, language: str | None) -> Iterator[Offsets]:
+def blocks(
+    text: str, start: int, end: int, language: str | None, *, markdown: bool
+) -> Iterator[Offsets]:
     """The paragraphs of a stretch of text, cut at the line breaks that end a sentence."""
     indent = start - text.rfind("\n", max(start - _USUAL, 0), start) - 1 if start else 0
     for paragraph in _PARAGRAPH.finditer(text[start:end]):
         first = position = start + paragraph.start()
         lines = paragraph[0].split("\n")
         if len(lines) > 1:
-            ends = _ends(lines, min(indent, _USUAL) if first == start else 0, language)
+            ends = _ends(lines, min(indent, _USUAL) if first == start else 0, language, markdown)
             for line, is_end in zip(lines, ends, strict=False):
                 position += len(line) + 1
                 if is_end:
@@ -37,7 +39,7 @@ def blocks(text: str, start: int, end: int, language: str | None) -> Iterator[Of
         yield first, start + paragraph.end()
 
 
-def _ends(lines: list[str], indent: int, language: str | None) -> Iterator[bool]:
+def _ends(lines: list[str], indent: int, language: str | None, markdown: bool) -> Iterator[bool]:
     """For each line but the last, whether a sentence ends with it."""
     lengths = [len(line.rstrip()) for line in lines]
     lengths[0] += indent
@@ -48,6 +50,7 @@ def _ends(lines: list[str], indent: int, language: str | None) -> Iterator[bool]
     is_prose = is_punctuated or width >= _USUAL
     if width < _NARROWEST and not has_capitals:
         is_prose = False
+    is_item = bool(_ITEM.match(lines[0]))
     are_items = sum(bool(_ITEM.match(line)) for line in lines) > 1
     are_keys = 2 * sum(bool(_KEY.match(line)) for line in lines) > len(lines)
     for length, (line, following) in zip(lengths, pairwise(lines), strict=False):
@@ -61,13 +64,15 @@ def _ends(lines: list[str], indent: int, language: str | None) -> Iterator[bool]
         if _ITEM.match(following) and not (is_prose and is_full and last[-1] != ":"):
             yield True
         elif _ITEM.match(following):
-            yield are_items and (word not in "–—-" or any(map(_ITEM.match, lines[:2])))
+            yield are_items and (word not in "–—-" or is_item or bool(_ITEM.match(lines[1])))
         elif (are_keys and _KEY.match(following)) or line.lstrip().startswith(("# ", "##", "|")):
             yield True
         elif last[-1] == "." and is_title(last[:-1]):
             yield False
         elif last[-1] in ",，、;-(":
             yield len(line.split()) < 5 and not (is_full and is_prose) and word[:1].isupper()
+        elif word[:1].islower() and (markdown or (is_item and following[0].isspace())):
+            yield False
         elif not is_prose:
             yield True
         elif has_capitals and _initial(following).islower():

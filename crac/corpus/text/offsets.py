@@ -7,11 +7,12 @@ from dataclasses import replace
 from crac.corpus import limits
 from crac.corpus.document import Document, Sentence, Word
 from crac.corpus.text.edits import Offsets
-from crac.corpus.text.invisible import readable
+from crac.corpus.text.invisible import readable, visible
+from crac.corpus.text.scripts import check_script, has_unspaced
 from crac.corpus.text.tokenizer import FoundSentence, FoundWord, base_language, find_sentences
+from crac.corpus.text.verbatim import is_address
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_SPACE_AHEAD = re.compile(r"[\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]*+(?:\s|\Z)")
 
 
 def from_text(
@@ -24,7 +25,8 @@ def from_text(
 ) -> Document:
     """Tokenise a string. `source` is what an error calls it."""
     place = source or f"document {id}"
-    limits.check_text_limits(text, place)
+    limits.check_text_limits(text, place, is_spaced=not (markdown or has_unspaced(text)))
+    check_script(text, place)
     sentences = find_sentences(encodable(text), language, markdown=markdown)
     document = _document(text, sentences, id, place)
     limits.check_limits(document, place)
@@ -41,8 +43,7 @@ def _document(text: str, found: Iterable[FoundSentence], id: str, place: object)
         sentences.append(Sentence(len(words), len(words) + len(own), speaker=speaker, line=line))
         if sentences[-1].end > limits.MAX_DOCUMENT_WORDS:
             limits.refuse_document(place, None, sentences[-1].end)
-        for number, (offsets, form, is_verbatim) in enumerate(own, 1):
-            spaced = bool(_SPACE_AHEAD.match(text, offsets[1]))
+        for number, (offsets, form, spaced, is_verbatim) in enumerate(own, 1):
             words.append(
                 Word(
                     form, str(number), space_after=spaced, offsets=offsets, is_verbatim=is_verbatim
@@ -68,13 +69,18 @@ def from_tokens(
                 offsets[-1].append((position, position + len(token)))
                 position += len(token) + 1
     found = (
-        FoundSentence([FoundWord(at, encodable(token)) for token, at in zip(*pair, strict=True)])
+        FoundSentence([_token(text, *placed) for placed in zip(*pair, strict=True)])
         for pair in zip(sentences, offsets, strict=True)
         if pair[0]
     )
     document = _document(text, found, id, f"document {id}")
     unplaced = tuple(replace(sentence, line=None) for sentence in document.sentences)
     return replace(document, sentences=unplaced)
+
+
+def _token(text: str, token: str, offsets: Offsets) -> FoundWord:
+    is_spaced = not text[offsets[1] : offsets[1] + 1].strip()
+    return FoundWord(offsets, encodable(token), is_spaced, is_address(visible(token)))
 
 
 def with_text(document: Document) -> Document:

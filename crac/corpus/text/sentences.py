@@ -17,6 +17,11 @@ _WITHOUT_VOWELS = regex.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,4}")
 _DEVANAGARI_INITIAL = regex.compile(r"(?!है|था|थ[ीे])\p{Devanagari}{1,2}|एल|एम|आई|एच|डब्ल\w+")
 _CAPITAL_AFTER_STOP = regex.compile(r"\p{Ll}{3}[.!?] \p{Lu}\p{Ll}")
 _BEFORE_ORDINAL = regex.compile(r"d(?:as|ie)|\w*(?:e[mnrs]?|[aiou]m)|zur|ins|bis|und|ab|seit|\W")
+_TERMINATOR = regex.compile(r"(?!\.\.)\p{Sentence_Terminal}")
+_THAI_PAUSE = regex.compile(r"(?<=[\p{Thai}\p{Lao}])(?<![ๆ\d])\s+(?![ๆ\d])[\p{Thai}\p{Lao}]")
+_SHORTEST_THAI_SENTENCE = 3
+_AFTER_JAPANESE_QUOTE = frozenset(["と", "って", "という", "の", "を", "が", "は", "など"])
+_WIDE_OPENING_MARKS = frozenset("「『（《〈【〔“‘")
 _ELLIPSIS = regex.compile(r"\.{2,}|…+")
 _OPENING_MARKS = frozenset("«‹([{„¿¡—–-")
 _CLAUSE_MARKS = frozenset(",;:，、")
@@ -77,6 +82,9 @@ class _Stretch:
             word, *marks = self.tokens[number:following]
             if not marks and word.text[-1] != ".":
                 self.sentence.append(word)
+                if word.text >= "\u0e00" and self._ends_at_space(word):
+                    yield self.sentence
+                    self.sentence = []
                 continue
             ahead = self.tokens[following : following + 2]
             run, ends = self._punctuate(word, marks, ahead)
@@ -108,21 +116,24 @@ class _Stretch:
             goes_on = ahead[0].text.isdigit()
         ends = not ahead or (not goes_on and self._ends_at_stop(kind, ahead))
         is_letter = kind is _Kind.INITIAL and len(stem.text) == 1
-        if ends and (is_letter or kind in (_Kind.WORD, _Kind.ORDINAL)):
-            run = [stem, stop, *marks]
-        elif kind is _Kind.WORD and marks and not goes_on:
+        is_word = kind is _Kind.WORD and (ends or (bool(marks) and not goes_on))
+        if is_word or (ends and (is_letter or kind is _Kind.ORDINAL)):
             run = [stem, stop, *marks]
         elif not ends and kind not in (_Kind.WORD, _Kind.ORDINAL):
             run = [Token(stem.start, stop.end, stem.text + "."), *marks]
         return run, ends or self._ends_at_marks(marks, ahead)
 
+    def _ends_at_space(self, word: Token) -> bool:
+        """Thai and Lao have no full stop, and write a space after a sentence or a clause."""
+        is_long = len(self.sentence) >= _SHORTEST_THAI_SENTENCE
+        return is_long and bool(_THAI_PAUSE.match(self.text, word.end))
+
     def _ends_at_marks(self, marks: list[Token], ahead: list[Token]) -> bool:
         if not ahead or not marks or marks[-1].text in _CLAUSE_MARKS:
             return False
-        if any(
-            mark.text[0] in self.lexicon.terminators and mark.text[:2] != ".." for mark in marks
-        ):
-            return self._may_start(ahead[0])
+        if any(_TERMINATOR.match(mark.text) for mark in marks):
+            is_quoted = marks[-1].text in "」』）" and ahead[0].text in _AFTER_JAPANESE_QUOTE
+            return self._may_start(ahead[0]) and not is_quoted
         if not any(_ELLIPSIS.fullmatch(mark.text) for mark in marks):
             return False
         first = ahead[0].text
@@ -213,7 +224,8 @@ class _Stretch:
         cut = len(run)
         while cut and tokens[cut - 1].end == tokens[cut].start:
             cut -= 1
+        opening = _OPENING_MARKS if cut else _OPENING_MARKS | _WIDE_OPENING_MARKS
         cut = cut or len(run)
-        while cut > 1 and tokens[cut - 1].text in _OPENING_MARKS:
+        while cut > 1 and tokens[cut - 1].text in opening:
             cut -= 1
         return cut

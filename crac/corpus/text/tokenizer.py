@@ -4,20 +4,26 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from crac.corpus.text.edits import Offsets
+from crac.corpus.text.edits import Copy, Offsets
 from crac.corpus.text.invisible import readable
 from crac.corpus.text.lines import blocks
+from crac.corpus.text.markdown import FILLER, prose
 from crac.corpus.text.sentences import split_at_stops
 from crac.corpus.text.turns import Turn, find_turns
+from crac.corpus.text.verbatim import PLACEHOLDER, hide_verbatim
 from crac.corpus.text.words import Token, split_words
 
-_LABEL_WORD = re.compile(r"\d+(?:[:./-]\d+)+|[@+]?\w[^\s:：()（）\[\],*]*|[^\s\x00-\x1f]")
+_SPACE = re.compile(rf"{FILLER}*+(?:\s|\Z)")
+_LABEL_WORD = re.compile(
+    r"\d+(?:[:./-]\d+)+|[@+]?\w[^\s:：()（）\[\],*\x00-\x1f\ufffc]*|[^\s\x00-\x1f]"
+)
 
 
 class FoundWord(NamedTuple):
     offsets: Offsets
     form: str
-    is_verbatim: bool = False
+    space_after: bool
+    is_verbatim: bool
 
 
 class FoundSentence(NamedTuple):
@@ -42,27 +48,34 @@ def find_sentences(
 ) -> Iterator[FoundSentence]:
     """`text` has no lone surrogates."""
     copy = readable(text)
-    for tokens, speaker in _sentences(copy.text, base_language(language)):
-        words = [
-            FoundWord(copy.origin(start, end), copy.text[start:end]) for start, end, _ in tokens
-        ]
-        yield FoundSentence(words, speaker)
+    copy = hide_verbatim(prose(copy) if markdown else copy)
+    for tokens, speaker in _sentences(copy.text, base_language(language), markdown):
+        yield FoundSentence([_word(text, copy, token) for token in tokens], speaker)
 
 
-def _sentences(text: str, language: str | None) -> Iterator[tuple[list[Token], str | None]]:
+def _word(text: str, copy: Copy, token: Token) -> FoundWord:
+    start, end = copy.origin(token.start, token.end)
+    form = copy.text[token.start : token.end]
+    if is_verbatim := form == PLACEHOLDER:
+        form = " ".join(readable(text[start:end]).text.split())
+    return FoundWord((start, end), form, bool(_SPACE.match(copy.text, token.end)), is_verbatim)
+
+
+def _sentences(
+    text: str, language: str | None, markdown: bool
+) -> Iterator[tuple[list[Token], str | None]]:
+    def split(start: int, end: int) -> Iterator[list[Token]]:
+        for block in blocks(text, start, end, language, markdown=markdown):
+            yield from split_at_stops(text, split_words(text, *block, language), language)
+
     position = 0
     for turn in find_turns(text):
-        yield from ((tokens, None) for tokens in _split(text, position, turn.start, language))
-        speech = _split(text, turn.speech, turn.end, language)
+        yield from ((tokens, None) for tokens in split(position, turn.start))
+        speech = split(turn.speech, turn.end)
         yield _label(text, turn) + next(speech, []), turn.speaker
         yield from ((tokens, turn.speaker) for tokens in speech)
         position = turn.end
-    yield from ((tokens, None) for tokens in _split(text, position, len(text), language))
-
-
-def _split(text: str, start: int, end: int, language: str | None) -> Iterator[list[Token]]:
-    for block in blocks(text, start, end, language):
-        yield from split_at_stops(text, split_words(text, *block, language), language)
+    yield from ((tokens, None) for tokens in split(position, len(text)))
 
 
 def _label(text: str, turn: Turn) -> list[Token]:

@@ -1,6 +1,6 @@
 """Finding the words of a stretch of text, with spaCy's tokenisers.
 
-spaCy is shown a tidied copy: single spaces, one character for each letter with its accents and
+spaCy is shown a tidied copy: single spaces, also where a script writes none, one character for each letter with its accents and
 for each emoji, and only the two ends of a very long word. That makes the words independent of line
 ends and Unicode normal form, and keeps spaCy's affix rules, which are quadratic in a word's length,
 fast.
@@ -16,6 +16,8 @@ from typing import Any, NamedTuple
 import regex
 
 from crac.corpus.text.edits import Copy
+from crac.corpus.text.scripts import missing_spaces
+from crac.corpus.text.verbatim import PLACEHOLDER
 
 NEUTRAL = "xx"
 _NEED_OTHER_PACKAGES = ("ja", "ko", "th", "vi", "zh")
@@ -24,9 +26,10 @@ _MAX_VOCABULARY = 300_000
 _SPACES = regex.compile(r"[\s\x00-\x1f]{2,}|[^\S ]|[\x00-\x1f]")
 _GLYPH = regex.compile(
     r"\p{Regional_Indicator}{2}"
-    r"|[^ ](?:[\p{M}\p{Emoji_Modifier}\u200c\U000e0020-\U000e007f]|\u200d\p{So}?)+"
+    r"|[^\s\x00-\x1f](?:[\p{M}\p{Emoji_Modifier}\u200c\U000e0020-\U000e007f]|\u200d\p{So}?)+"
 )
 _LONG_WORD = regex.compile(r"(?<![^ ])[^ ]{8}\K[^ ]{85,}(?=[^ ]{8})")
+_PLACEHOLDER = regex.compile(PLACEHOLDER)
 _PIECE = regex.compile(r"[^ ]+")
 
 _lock = threading.Lock()
@@ -47,14 +50,14 @@ class Lexicon:
     abbreviations: frozenset[str]
     """Without their last full stop."""
     stop_words: frozenset[str]
-    terminators: frozenset[str]
 
 
 def split_words(text: str, start: int, end: int, language: str | None) -> list[Token]:
-    copy = Copy.of(text[start:end], start).sub(_SPACES, " ")
+    copy = Copy.of(text[start:end], start)
     if not copy.text.isascii():
+        copy = copy.edit(missing_spaces(copy.text)).sub(_PLACEHOLDER, f" {PLACEHOLDER} ")
         copy = copy.sub(_GLYPH, lambda glyph: unicodedata.normalize("NFC", glyph[:4])[0])
-    copy = copy.sub(_LONG_WORD, "x")
+    copy = copy.sub(_SPACES, " ").sub(_LONG_WORD, "x")
     with _lock:
         # Unlike the whole pipeline, its tokeniser has no max_length.
         tokens = [(t.idx, t.idx + len(t)) for t in _pipeline(language).tokenizer(copy.text)]
@@ -68,15 +71,12 @@ def split_words(text: str, start: int, end: int, language: str | None) -> list[T
 
 @lru_cache(maxsize=256)
 def lexicon(language: str | None) -> Lexicon:
-    from spacy.pipeline import Sentencizer
-
     with _lock:
         pipeline = _pipeline(language)
     forms = (form for rule in pipeline.tokenizer.rules for form in rule.split())
     return Lexicon(
         frozenset(form[:-1] for form in forms if form.endswith(".")),
         frozenset(pipeline.Defaults.stop_words),
-        frozenset(Sentencizer.default_punct_chars),
     )
 
 

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from crac.corpus.document import Document, Sentence, Word
+from crac.corpus.text.invisible import visible, with_visible_forms
 from crac.model.features.columns import MORPHOLOGY, RELATIONS, SUBTYPES, UPOS, Col, Ints
 from crac.model.features.pieces import Splitter
 from crac.model.features.windows import Segment, cut_segments, plan_segments, segment_bounds
@@ -53,7 +54,7 @@ def aligned_segments(views: Sequence[Features]) -> list[tuple[Segment, ...]]:
 
 
 def featurise(document: Document, splitter: Splitter) -> Features:
-    words = document.words
+    words = with_visible_forms(document).words
     columns = np.zeros((len(words), len(Col)), dtype=np.int64)
     if words:
         columns[:, [Col.SHAPE, Col.CONTENT, Col.FORM, Col.STEM, Col.SUFFIX, Col.PREFIX]] = [
@@ -73,7 +74,7 @@ def featurise(document: Document, splitter: Splitter) -> Features:
 
 
 def fold(form: str) -> str:
-    return unicodedata.normalize("NFC", form).casefold()
+    return unicodedata.normalize("NFC", visible(form)).casefold()
 
 
 def form_key(form: str) -> int:

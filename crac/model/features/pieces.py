@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from crac.corpus.document import Word
+from crac.corpus.text.scripts import is_unspaced
 from crac.model.features.columns import Ints
 
 _MOST_PIECES = 16
@@ -42,12 +43,7 @@ class Splitter:
         # A masked language model fills a mask with the word that a zero stands for.
         self._zero = [special["mask"]] if "mask" in special else self.encode(["_"])[0]
         # Written after a space, these marks would cost a second subword that real text lacks.
-        before = self.encode(["a"])[0]
-        self._attached = {
-            mark: ids[len(before) :]
-            for mark, ids in zip(_ATTACHED, self.encode([f"a{m}" for m in _ATTACHED]), strict=True)
-            if len(ids) > len(before) and ids[: len(before)] == before
-        }
+        self._attached = self._without_space(list(_ATTACHED))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -56,7 +52,8 @@ class Splitter:
     def split(self, words: Sequence[Word]) -> tuple[Ints, Ints]:
         """All subwords in order, and how many each word has."""
         forms = list({word.form for word in words})
-        known = dict(zip(forms, self.encode(forms), strict=True)) | self._attached
+        known = dict(zip(forms, self.encode(forms), strict=True))
+        known |= self._without_space([form for form in forms if is_unspaced(form)]) | self._attached
         ids = [self._zero if w.is_empty and w.form == "_" else known[w.form] for w in words]
         counts = np.fromiter(map(len, ids), dtype=np.int64, count=len(ids))
         return np.fromiter(chain.from_iterable(ids), dtype=np.int64), counts
@@ -80,3 +77,14 @@ class Splitter:
             or [self._unknown]
             for encoding in self._tokenizer.encode_batch(texts, add_special_tokens=False)
         ]
+
+    def _without_space(self, forms: list[str]) -> dict[str, list[int]]:
+        """Each form as it is split straight after another word, where that can be told."""
+        if not forms:
+            return {}
+        before, *joined = self.encode(["a", *(f"a{form}" for form in forms)])
+        return {
+            form: ids[len(before) :]
+            for form, ids in zip(forms, joined, strict=True)
+            if len(ids) > len(before) and ids[: len(before)] == before
+        }
