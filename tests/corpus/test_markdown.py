@@ -1,7 +1,11 @@
+import zipfile
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
+from crac.cli.main import app
 from crac.corpus.formats.table import format_documents, read_documents
 from crac.corpus.text.offsets import from_text, from_tokens
 from crac.source import Source
@@ -119,3 +123,20 @@ def test_markdown_that_is_passed_as_plain_text_is_safe(text, expected):
 def test_tokens_that_are_addresses_are_verbatim():
     words = from_tokens([["it", "https://x.org/it", "it@x.org", "U.S.", "and/or"]]).words
     assert [word.is_verbatim for word in words] == [False, True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [("a.md", {"README", "a"}), ("a.jsonl", {"a"}), ("a.zip", {"a"}), ("a.png", {"README"})],
+)
+def test_a_readme_is_skipped_only_beside_annotated_data(tmp_path, other, expected):
+    folder, line = tmp_path / "in", '{"text": "Tom left."}\n'
+    folder.mkdir()
+    (folder / "README.md").write_text("# Tom")
+    (folder / other).write_text(line)
+    if other == "a.zip":
+        with zipfile.ZipFile(folder / other, "w") as archive:
+            archive.writestr("a.jsonl", line)
+    arguments = ["convert", str(folder), "-o", f"{tmp_path}/out/", "--to", "jsonl"]
+    CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert {path.stem for path in (tmp_path / "out").rglob("*.jsonl")} == expected

@@ -33,6 +33,8 @@ def speakers(text, **options):
         ("小明：我买了船。\n小红：我买了车。", ["小明", "小红"]),
         ("Ana: Hi. Bob: Hello. Dr. Lee: Sit.", ["Ana", "Bob", "Dr. Lee"]),
         ("Ana: Ask Dr. Lee: he knows.\nBob: Fine. Cheap: a bus.", ["Ana", "Bob", "Bob"]),
+        ("Ana, 10:02: late\n~ Bo, 10:03: same", ["Ana", "~ Bo"]),
+        ("Ana 😀:I won\nVan:I lost", ["Ana 😀", "Van"]),
         ("Ana: I am late.", ["Ana"]),
         ("Ana:\nI won.\nBob:\nI lost.", ["Ana", "Bob"]),
         ("- Ana: I fixed it\n- Bob: I broke it", ["Ana", "Bob"]),
@@ -61,7 +63,7 @@ def test_a_turn_gives_its_sentences_a_speaker(text, expected):
         "Tom said: I won.\nAnn replied: I lost.",
         "[10:02] ERROR: disk full\n[10:03] INFO: retrying",
         "At 10:30 I left.\nhttps://example.org is mine.",
-        "There was only one city that I wanted to see in all of my life, and it was\nParis: I went.",
+        "There was only one city that I wanted to see in my life, and it was\nParis: I went.",
     ],
 )
 def test_other_labels_are_no_speakers(text):
@@ -73,6 +75,11 @@ def test_the_label_opens_the_first_sentence(language):
     document = from_text("[10:02] Dr. Lee: Go! Now.\n[10:03] D: No", language=language)
     found = [" ".join(w.form for w in document.words[s.start : s.end]) for s in document.sentences]
     assert found == ["[ 10:02 ] Dr. Lee : Go !", "Now .", "[ 10:03 ] D : No"]
+
+
+@pytest.mark.parametrize("language", ["no", None])
+def test_a_small_i_is_not_always_the_speaker(language):
+    assert speakers("Oslo: Det regner i dag.", language=language) == [None]
 
 
 def test_text_keeps_the_speakers_that_it_spells():

@@ -5,18 +5,25 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from tokenizers import Tokenizer, models, pre_tokenizers
 
 from crac.corpus.document import Word
 from crac.errors import CracError
 from crac.model.config import AdapterLayout, EncoderConfig
 from crac.model.encoder.transformer import Encoder
 from crac.model.features.featurise import featurise
+from crac.model.features.pieces import Splitter
 from crac.model.features.windows import plan_segments
 from tests import tiny
 
 
 def load(folder, layers=None, window=512):
     return Encoder(EncoderConfig(name=str(folder), layers=layers, window=window))
+
+
+@pytest.fixture(scope="module")
+def tiny_splitter(tiny_encoder):
+    return load(tiny_encoder).splitter
 
 
 @pytest.fixture(scope="module", params=tiny.ARCHITECTURES)
@@ -92,6 +99,33 @@ def test_features_never_depend_on_the_annotation(tiny_encoder):
     splitter, story = load(tiny_encoder).splitter, tiny.story(3)
     blind = featurise(replace(story, entities=()), splitter)
     assert np.array_equal(featurise(story, splitter).columns, blind.columns)
+
+
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 9), st.sampled_from("\xad\u200b\u200c\u200e\u2060")), min_size=1
+    )
+)
+def test_invisible_characters_in_tokens_do_not_change_the_features(tiny_splitter, insertions):
+    story = tiny.story(3)
+    words = list(story.words)
+    for number, (place, character) in zip(range(len(words)), insertions, strict=False):
+        form = words[number].form
+        words[number] = replace(words[number], form=form[:place] + character + form[place:])
+    clean, other = (
+        featurise(d, tiny_splitter) for d in (story, replace(story, words=tuple(words)))
+    )
+    assert other.forms == clean.forms
+    assert np.array_equal(other.columns, clean.columns)
+    assert np.array_equal(other.pieces, clean.pieces)
+
+
+def test_no_space_is_put_before_a_word_of_a_script_without_spaces():
+    pieces = ["<unk>", "▁", "▁a", "▁他", "他", "。"]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], 0))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    ids, _ = Splitter(tokenizer, 64).split([*map(Word, ["他", "。", "a"])])
+    assert [pieces[number] for number in ids] == ["他", "。", "▁a"]
 
 
 def test_a_missing_encoder_is_one_message(tmp_path):

@@ -131,7 +131,7 @@ def _find(path: Path, format: str | None) -> list[DataFile]:
     if format in SKELETON_FORMATS:
         return find_files(path, FORMATS[format].suffixes)
     try:
-        return find_files(path, SUFFIXES)
+        return _without_markdown_paperwork(path, find_files(path, SUFFIXES))
     except InputError:
         # The LLM track's zips have each official name twice, which `find_files` refuses.
         annotated = find_if_any(path, ANNOTATED_SUFFIXES)
@@ -140,6 +140,16 @@ def _find(path: Path, format: str | None) -> list[DataFile]:
             raise
     taken = {stem(file) for file in annotated if file.treebank and format != "text"}
     return annotated + [file for file in texts if stem(file) not in taken]
+
+
+def _without_markdown_paperwork(path: Path, files: list[DataFile]) -> list[DataFile]:
+    """README.md is text like any other, except beside annotated data, even if that is zipped."""
+    names = ("readme.md", "license.md", "licence.md", "changelog.md", "contributing.md")
+    others = [file for file in files if file.source.name.lower() not in names]
+    if not others and is_collection(path):
+        return find_if_any(path, ANNOTATED_SUFFIXES) or files
+    is_data = any(file.source.name.lower().endswith(ANNOTATED_SUFFIXES) for file in others)
+    return others if is_data else files
 
 
 def _is_paperwork(name: str) -> bool:

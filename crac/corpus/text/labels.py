@@ -29,7 +29,7 @@ HEADINGS = frozenset(
     honestly seriously actually basically today yesterday tomorrow before after yes no ok okay
     dear hi hello hey thanks sorry please see expected actual observed symptom workaround
     monday tuesday wednesday thursday friday saturday sunday morning evening role job company
-    hinweis achtung warnung wichtig tipp fehler beispiel betreff von an datum gesendet zeit ort
+    hinweis achtung warnung wichtig tipp fehler beispiel betreff von datum gesendet zeit ort
     anmerkung bemerkung zusammenfassung beschreibung lösung ergebnis fazit ziel grund quelle titel
     vorname nachname alter adresse telefon preis farbe größe gewicht schritt teil kapitel zutaten
     zubereitung aufgabe thema nachtrag vorteile nachteile aber übrigens kurz merke beruf stadt
@@ -39,18 +39,18 @@ HEADINGS = frozenset(
     fecha hora lugar resumen problema resultado objetivo fuente título autor nombre apellido edad
     teléfono precio tamaño peso paso capítulo ingredientes ojo ciudad dica erro exemplo assunto data
     resumo fonte nome idade endereço telefone preço cor passo cidade avviso avvertenza suggerimento
-    errore esempio oggetto da ora luogo risultato titolo autore cognome età indirizzo telefono
+    errore esempio oggetto ora luogo risultato titolo autore cognome età indirizzo telefono
     prezzo colore ingredienti città avís exemple assumpte opmerking let waarschuwing belangrijk
-    fout voorbeeld onderwerp van aan tijd plaats samenvatting probleem oplossing bron naam leeftijd
+    fout voorbeeld onderwerp aan tijd plaats samenvatting probleem oplossing bron naam leeftijd
     adres telefoon prijs kleur stap ingrediënten merk merknad obs advarsel viktig feil eksempel emne
     fra til dato tid sted kilde navn alder pris farge trinn steg ingredienser bemærk fejl trin
     varning fel exempel ämne från till namn ålder källa uwaga ostrzeżenie ważne wskazówka błąd
-    przykład temat od do godzina miejsce źródło tytuł imię nazwisko wiek cena kolor krok składniki
+    przykład temat od godzina miejsce źródło tytuł imię nazwisko wiek cena kolor krok składniki
     poznámka upozornění varování pozor chyba příklad předmět komu zdroj název jméno věk adresa
     suroviny ingredience postup megjegyzés figyelem figyelmeztetés fontos hiba példa tárgy feladó
     címzett dátum forrás cím név ár lépés hozzávalók pastaba dėmesio įspėjimas klaida pavyzdys tema
-    nuo kam vardas kaina žingsnis not uyarı dikkat önemli hata örnek konu kimden kime tarih kaynak
-    ad adı yaş fiyat adım malzemeler примечание внимание важно совет ошибка пример тема от кому дата
+    nuo vardas kaina žingsnis not uyarı dikkat önemli hata örnek konu kimden kime tarih kaynak
+    adı yaş fiyat adım malzemeler примечание внимание важно совет ошибка пример тема от кому дата
     время место итог результат проблема цель причина источник автор имя фамилия возраст адрес
     телефон цена цвет шаг глава ингредиенты город примітка увага помилка приклад від крок
     注意 注 备注 備註 提示 警告 错误 例如 例 主题 标题 日期 时间 地点 姓名 年龄 地址 电话 价格 步骤
@@ -59,20 +59,11 @@ HEADINGS = frozenset(
 )
 """A label that starts with one of these names no speaker."""
 
-FIRST_PERSON = frozenset(
-    """
-    i my me mine myself ich mich mir mein meine meinen meinem meiner je j moi mon ma mes yo mi mis
-    jo meu meva io mio mia miei eu minha ik mij mijn jeg eg meg mig mitt jag ja já mnie mój
-    moja moje mně můj én engem nekem aš mano ben benim bana beni я меня мне мой моя моё мои
-    мене мені мій मैं मेरा मुझे 我 私 僕 俺 わたし
-    """.split()  # noqa: SIM905
-)
-
 CONVERSATIONAL = frozenset(
     """
-    you your we hi hey hello thanks thx ok okay yes yeah yep sure lol bye sorry du dich dir dein wir
-    hallo danke nein tu toi vous nous salut bonjour merci oui tú hola gracias sí ciao grazie você
-    olá oi obrigado obrigada jij hoi hei hej takk tack ty cześć ahoj szia labas merhaba ты вы мы
-    привет спасибо да нет 你 您 あなた
+    we hi hey hello thanks thx ok okay yes yeah yep sure lol bye sorry wir hallo danke nein nous
+    salut bonjour merci oui hola gracias sí ciao grazie olá oi obrigado obrigada hoi hei hej takk
+    tack cześć ahoj szia labas merhaba мы привет спасибо да нет
     """.split()  # noqa: SIM905
 )
+"""Besides the first and second persons, these show that a line is speech."""

@@ -16,7 +16,9 @@ _DOTTED = regex.compile(r"(?:\p{L}{1,4}\.-?)+\p{L}{1,3}")
 _WITHOUT_VOWELS = regex.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,4}")
 _DEVANAGARI_INITIAL = regex.compile(r"(?!है|था|थ[ीे])\p{Devanagari}{1,2}|एल|एम|आई|एच|डब्ल\w+")
 _CAPITAL_AFTER_STOP = regex.compile(r"\p{Ll}{3}[.!?] \p{Lu}\p{Ll}")
-_BEFORE_ORDINAL = regex.compile(r"d(?:as|ie)|\w*(?:e[mnrs]?|[aiou]m)|zur|ins|bis|und|ab|seit|\W")
+_BEFORE_ORDINAL = regex.compile(
+    r"d(?:as|ie)|\p{Ll}*(?:e[mnrs]?|[aiou]m)|zur|ins|bis|und|ab|seit|\W"
+)
 _TERMINATOR = regex.compile(r"(?!\.\.)\p{Sentence_Terminal}")
 _THAI_PAUSE = regex.compile(r"(?<=[\p{Thai}\p{Lao}])(?<![ๆ\d])\s+(?![ๆ\d])[\p{Thai}\p{Lao}]")
 _SHORTEST_THAI_SENTENCE = 3
@@ -173,7 +175,9 @@ class _Stretch:
             if is_first and len(stem) < 3 and ahead:
                 return _Kind.LEADING  # It numbers an item of a list.
             is_ordinal = self.language == "de" and len(stem) < 4
-            fits = is_ordinal and _BEFORE_ORDINAL.fullmatch(before.lower())
+            fits = is_ordinal and _BEFORE_ORDINAL.fullmatch(
+                before.lower() if len(before) < 6 else before
+            )
             return _Kind.ORDINAL if fits else _Kind.WORD
         if whole.lower() in lists.LEADING or _DEVANAGARI_INITIAL.fullmatch(whole):
             return _Kind.LEADING

@@ -69,7 +69,7 @@ def _sentences(
             yield from split_at_stops(text, split_words(text, *block, language), language)
 
     position = 0
-    for turn in find_turns(text):
+    for turn in find_turns(text, language):
         yield from ((tokens, None) for tokens in split(position, turn.start))
         speech = split(turn.speech, turn.end)
         yield _label(text, turn) + next(speech, []), turn.speaker

@@ -7,12 +7,14 @@ together: by whether they recur, and by whether what follows them reads like spe
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 import regex
 
+from crac.corpus.persons import PERSONS
 from crac.corpus.text.abbreviations import PARTICLES
-from crac.corpus.text.labels import CONVERSATIONAL, FIRST_PERSON, HEADINGS, ROLES
+from crac.corpus.text.labels import CONVERSATIONAL, HEADINGS, ROLES
 from crac.corpus.text.lines import BULLET
 from crac.corpus.text.sentences import is_title
 
@@ -22,13 +24,13 @@ ITEM, HEADING = "\x01", "\x02"
 _TIME = r"\d{1,2}[:.]\d\d(?:[:.,]\d{2,3}){0,2}(?:\s?[AaPp]\.?\s?[Mm]\b\.?)?"
 _DATE = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}\.?"
 _MOMENT = rf"(?:(?:{_DATE}[,T]? ?)?{_TIME}Z?(?:, {_DATE})?)"
-_STAMP = rf"(?:[\[(]{_MOMENT}[\])]|{_MOMENT}(?=\s))"
-_NAME = r"[@+~]?[\p{L}\p{N}][\p{L}\p{M}\p{N}_.'’#·\- ]{0,40}?"
+_STAMP = rf"(?:[\[(]{_MOMENT}[\])]|{_MOMENT}(?=:?\s))"
+_NAME = r"(?:[@+]|~\s?)?[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Extended_Pictographic}_.'’#·\- ]{0,40}?"
 _LABEL = regex.compile(
     rf"(?m)^[^\S\n]*+(?:> ?)*+(?P<stamp>{_STAMP}[^\S\n]*+(?:[-–|] )?)?"
     rf"(?P<bullet>{ITEM}[ \t]*+|{BULLET})?[*_]{{0,2}}(?P<name>{_NAME})[*_]{{0,2}}"
-    rf"(?:[^\S\n]?(?:(?P<stamp>{_STAMP})|[(（][^()\n]{{1,30}}[)）]))?[*_]{{0,2}}"
-    r"[^\S\n]?(?::(?![^\s*_\p{Lo}¿¡“\"]|(?<=\d:)\d)|：)(?:[*_]{1,2}(?=\s))?"
+    rf"(?:,?[^\S\n]?(?:(?P<stamp>{_STAMP})|[(（][^()\n]{{1,30}}[)）]))?[*_]{{0,2}}"
+    r"[^\S\n]?(?::(?![^\s*_\p{Lo}\p{Lu}¿¡“\"]|(?<=\d:)\d)|：)(?:[*_]{1,2}(?=\s))?"
 )
 _INLINE_LABEL = regex.compile(
     r"(?<=[.!?…][\"”»)]? |[。！？])(?P<name>(?:\p{Lu}\p{L}{0,4}\. ){0,2}"
@@ -55,7 +57,7 @@ class Turn:
     is_item: bool = False
 
 
-def find_turns(text: str) -> list[Turn]:
+def find_turns(text: str, language: str | None) -> list[Turn]:
     """The turns in order. Text between two of them has no speaker."""
     if ":" not in text and "：" not in text:
         return []
@@ -64,7 +66,7 @@ def find_turns(text: str) -> list[Turn]:
     turns = _without_strays(turns)
     speakers = {turn.speaker for turn in turns}
     turns = [part for turn in turns for part in _split_line(text, turn, speakers)]
-    if not turns or not _is_dialogue(text, turns, len(labelled)):
+    if not turns or not _is_dialogue(text, turns, len(labelled), language):
         return []
     return list(_extended(text, turns))
 
@@ -83,7 +85,7 @@ def _line_end(text: str, position: int) -> int:
 
 
 def _is_name(turn: Turn) -> bool:
-    words = turn.speaker.split()
+    words = turn.speaker.lstrip("~").split()
     first = words[0].lower().rstrip(".0123456789")
     if first in ROLES and len(words) == 1:
         return True
@@ -134,14 +136,15 @@ def _split_line(text: str, turn: Turn, speakers: set[str]) -> Iterator[Turn]:
     yield turn
 
 
-def _is_dialogue(text: str, turns: list[Turn], n_labels: int) -> bool:
+def _is_dialogue(text: str, turns: list[Turn], n_labels: int, language: str | None) -> bool:
     if any(turn.is_stamped for turn in turns):
         return True
     speeches = [text[turn.speech : min(turn.end, turn.speech + _SAMPLE)] for turn in turns]
-    words = [set(_WORD.findall(speech.lower())) for speech in speeches]
-    n_personal = sum(bool(own & FIRST_PERSON) for own in words)
+    words = [_words(speech, language) for speech in speeches]
+    first_person, spoken = _signs_of_speech(language)
+    n_personal = sum(bool(own & first_person) for own in words)
     n_spoken = sum(
-        bool(own & FIRST_PERSON or own & CONVERSATIONAL or _STOP.search(speech))
+        bool(own & spoken or _STOP.search(speech))
         for own, speech in zip(words, speeches, strict=True)
     )
     speakers = {turn.speaker for turn in turns}
@@ -158,6 +161,22 @@ def _is_dialogue(text: str, turns: list[Turn], n_labels: int) -> bool:
     if len(speakers) > 3 or turns[0].is_item or 2 * len(turns) <= n_labels:
         return 3 * n_personal >= len(turns) or (n_personal > 0 and n_spoken == len(turns))
     return 2 * n_spoken >= len(turns)
+
+
+def _words(speech: str, language: str | None) -> set[str]:
+    """Among capitals and in an unknown language, a small `i` is taken for `in` or `and`."""
+    words = set(_WORD.findall(speech))
+    is_doubtful = language is None and not speech.islower()
+    return {word.lower() for word in words if not (is_doubtful and word == "i")}
+
+
+@lru_cache(maxsize=256)
+def _signs_of_speech(language: str | None) -> tuple[frozenset[str], frozenset[str]]:
+    """The words for the speaker, and all that show a line to be speech."""
+    lists = [PERSONS[language]] if language in PERSONS else PERSONS.values()
+    persons = [(f.strip("'"), p) for own in lists for f, p in own.items() if not p.is_ambiguous]
+    first = frozenset(form for form, person in persons if person.role == "speaker")
+    return first, CONVERSATIONAL.union(form for form, _ in persons)
 
 
 def _extended(text: str, turns: list[Turn]) -> Iterator[Turn]:

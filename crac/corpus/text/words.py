@@ -1,9 +1,9 @@
 """Finding the words of a stretch of text, with spaCy's tokenisers.
 
-spaCy is shown a tidied copy: single spaces, also where a script writes none, one character for each letter with its accents and
-for each emoji, and only the two ends of a very long word. That makes the words independent of line
-ends and Unicode normal form, and keeps spaCy's affix rules, which are quadratic in a word's length,
-fast.
+spaCy is shown a tidied copy: single spaces, also where a script writes none, one character for each
+letter with its accents and for each emoji, and only the two ends of a very long word. That makes
+the words independent of line ends and Unicode normal form, and keeps spaCy's affix rules, which are
+quadratic in a word's length, fast.
 """
 
 import threading
