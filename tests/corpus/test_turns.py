@@ -59,6 +59,7 @@ def test_a_turn_gives_its_sentences_a_speaker(text, expected):
         "Engine: diesel\nDoors: 4\n\nEngine: petrol\nDoors: 2",
         "Latency: The wait.\nJitter: Its spread.\nLoss: What drops.\nRate: What passes.",
         "- **Fast:** You wait less.\n- **Small:** You store less.",
+        "Querida Ana:\nI miss you.",
         "Confession: I ate it.",
         "Tom said: I won.\nAnn replied: I lost.",
         "[10:02] ERROR: disk full\n[10:03] INFO: retrying",

@@ -46,7 +46,5 @@ class Copy:
         return type(self)("".join(pieces) + self.text[position:], starts, ends)
 
     def sub(self, pattern: regex.Pattern, replacement: str | Callable[[str], str]) -> Self:
-        return self.edit(
-            (*match.span(), replacement if isinstance(replacement, str) else replacement(match[0]))
-            for match in pattern.finditer(self.text)
-        )
+        change = (lambda _: replacement) if isinstance(replacement, str) else replacement
+        return self.edit((m.start(), m.end(), change(m[0])) for m in pattern.finditer(self.text))

@@ -59,6 +59,15 @@ HEADINGS = frozenset(
 )
 """A label that starts with one of these names no speaker."""
 
+SALUTATIONS = frozenset(
+    """
+    querido querida estimado estimada apreciado apreciada hola benvolgut benvolguda caro cara
+    prezado prezada gentile cher chère bonjour liebe lieber hallo beste kjære kære kära drogi
+    droga szanowny szanowna milý milá kedves sevgili дорогой дорогая уважаемый уважаемая
+    """.split()  # noqa: SIM905
+)
+"""Before a name, these open a letter to that person."""
+
 CONVERSATIONAL = frozenset(
     """
     we hi hey hello thanks thx ok okay yes yeah yep sure lol bye sorry wir hallo danke nein nous

@@ -14,7 +14,7 @@ import regex
 
 from crac.corpus.persons import PERSONS
 from crac.corpus.text.abbreviations import PARTICLES
-from crac.corpus.text.labels import CONVERSATIONAL, HEADINGS, ROLES
+from crac.corpus.text.labels import CONVERSATIONAL, HEADINGS, ROLES, SALUTATIONS
 from crac.corpus.text.lines import BULLET
 from crac.corpus.text.sentences import is_title
 
@@ -94,6 +94,8 @@ def _is_name(turn: Turn) -> bool:
         return False
     if turn.is_stamped:
         return len(words) <= _MOST_WORDS + 1
+    if len(words) > 1 and first in SALUTATIONS:
+        return False
     if len(words) > _MOST_WORDS or words[0][0].isdigit() or _UNSPACED_SPEECH.search(turn.speaker):
         return False
     if any(word.endswith(".") and not is_title(word[:-1]) for word in words[:-1]):
