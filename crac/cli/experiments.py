@@ -1,11 +1,14 @@
 """`crac ablate` and `crac transfer`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from crac.cli import console
+
+if TYPE_CHECKING:
+    from crac.workflows.outputs import Outputs
 
 Data = Annotated[Path, typer.Option(help="A release zip or a folder.")]
 Out = Annotated[Path, typer.Option(help="The folder for runs and results; repeat to resume.")]
@@ -31,7 +34,7 @@ def ablate(
     """Train with and without each part of the recipe, and compare."""
     from crac.workflows import ablation
 
-    table = ablation.ablate(
+    outputs = ablation.ablate(
         recipe,
         overrides or (),
         data,
@@ -41,8 +44,7 @@ def ablate(
         variants=variant or (),
         plan_file=plan,
     )
-    table.show(console.out)
-    console.err.print(f"Tables and plot are in {out}")
+    _show(outputs)
 
 
 def transfer(
@@ -90,3 +92,12 @@ def transfer(
     for table in tables:
         table.show(console.out)
     console.err.print(f"Tables, plots and the proposed groups are in {out}")
+
+
+def _show(outputs: "Outputs") -> None:
+    for table in outputs.tables:
+        table.show(console.out)
+        console.out.print()
+    console.err.print(f"Wrote to {outputs.folder}: {', '.join(outputs.files)}")
+    for line in outputs.advice:
+        console.out.print(line, soft_wrap=True)

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import rich.box
 import rich.table
@@ -25,7 +26,7 @@ _GAP = 2  # between a terminal's columns
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 # An underscore between letters, as in de_potsdamcc, is not markup.
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^#")
-_NUMERIC = re.compile(r"[-+]?\d[-+\d.,%±()\[\]– ]*|[\[(][-+\d., ]+[\])]|")
+_NUMERIC = re.compile(r"[-+<]?\d[-+\d.,%±()\[\]– ]*|[\[(][-+\d., ]+[\])]|")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,12 @@ class Table:
     def __post_init__(self) -> None:
         if any(len(row) != len(self.columns) for row in self.rows):
             raise ValueError(f"every row of {self.title!r} needs {len(self.columns)} cells")
+
+    @classmethod
+    def of(cls, title: str, rows: Sequence[Mapping[str, Cell]], notes: Sequence[str] = ()) -> Self:
+        """From rows that name their columns."""
+        columns = list(dict.fromkeys(column for row in rows for column in row))
+        return cls(title, columns, [[row.get(column) for column in columns] for row in rows], notes)
 
     def texts(self) -> list[list[str]]:
         """The cells as people read them."""
@@ -95,9 +102,9 @@ class Table:
         return "\n\n".join([*title, grid, *map(_markdown, self.notes)]) + "\n"
 
     def to_csv(self) -> str:
-        """The headings and rows alone, with numbers unrounded."""
+        """The headings and rows alone, with numbers unrounded and B³ spelt in ASCII."""
         buffer = io.StringIO()
-        rows = [self.columns, *self.rows]
+        rows = [[column.replace("B³", "B3") for column in self.columns], *self.rows]
         csv.writer(buffer, lineterminator="\n").writerows(map(_inert, row) for row in rows)
         return buffer.getvalue()
 

@@ -105,11 +105,11 @@ def _resample(systems: Sequence[Treebanks], samples: int, seed: int) -> Floats:
                 n_documents, probabilities, min(batch, samples - done)
             )
             sums.append(times_drawn.astype(float) @ values)
-        total += _conll(np.concatenate(sums, axis=1))
+        total += conll_f1(np.concatenate(sums, axis=1))
     return total / len(systems[0])
 
 
-def _conll(values: Floats) -> Floats:
+def conll_f1(values: Floats) -> Floats:
     """`Counts.scores().conll` along the last axis."""
     values = values[..., : 4 * len(CONLL_METRICS)]
     recall = _ratio(values[..., 0::4], values[..., 1::4])

@@ -1,27 +1,25 @@
 """Training the variants of conf/ablation.yaml, and comparing them."""
 
+import json
 import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
+from crac.corpus.files.treebanks import TreebankFiles, find_treebanks
 from crac.errors import CracError
-from crac.report.plots import plot_intervals
-from crac.report.tables import OFFICIAL_FILES_NOTE, Cell, Table
 from crac.resources import CONF
-from crac.scoring.bootstrap import interval, mean_interval, paired_mean
-from crac.scoring.scorer import Counts
 from crac.settings import Settings, load_yaml
 from crac.training import run
 from crac.training.data.cache import TensorCache
 from crac.training.pipeline import train
-from crac.training.recipe import load_recipe
-from crac.workflows.outputs import bounds, write_table
+from crac.training.recipe import Recipe, load_recipe
+from crac.workflows.ablation_tables import report_ablation
+from crac.workflows.evaluator import Evaluator
+from crac.workflows.outputs import Outputs, experiment_folder
+from crac.workflows.results import Columns, Run
 
 logger = logging.getLogger(__name__)
-
-Results = dict[str, dict[str, list[Counts]]]
-"""By variant and treebank, the counts of each dev document, summed over the seeds."""
 
 
 class Variant(Settings):
@@ -62,61 +60,62 @@ def ablate(
     seeds: Sequence[int] = (0,),
     variants: Sequence[str] = (),
     plan_file: Path | None = None,
-) -> Table:
+) -> Outputs:
     """Each variant and seed is a run folder of its own, so none is trained twice."""
     plan = load_yaml(Plan, plan_file or CONF / "ablation.yaml")
+    if any(override.startswith("seed=") for override in overrides):
+        logger.warning("seed= has no effect in an ablation; use --seed")
+        overrides = [override for override in overrides if not override.startswith("seed=")]
+    names = plan.in_order(variants)
     recipes = {
         (name, seed): load_recipe(
             recipe, [*plan.common, *overrides, *plan.variants[name].set, f"seed={seed}"]
         )
-        for seed in seeds
-        for name in plan.in_order(variants)
+        for seed in sorted(seeds)
+        for name in names
     }
+    files = find_treebanks(data, treebanks)
     cache = TensorCache(max(settings.cache_gb for settings in recipes.values()))
-    results: Results = {}
-    with run.exclusively(out):
+    results: dict[str, dict[int, Run]] = {name: {} for name in names}
+    with experiment_folder(out, data) as outputs:
         for number, ((name, seed), settings) in enumerate(recipes.items(), start=1):
             logger.info("variant %s, seed %d (%d of %d)", name, seed, number, len(recipes))
             folder, start = out / f"seed-{seed}", plan.variants[name].start
             base = folder / start if start else None
             settings = run.as_experiment_started(out, settings)
             train(settings, data, folder / name, base=base, treebanks=treebanks, cache=cache)
-            _add(results.setdefault(name, {}), folder / name)
-        return _report(results, plan.baseline, len(set(seeds)), out)
+            results[name][seed] = own = _measure(out, folder / name, settings, files, cache)
+            first = results[names[0]][seed]
+            if _dev_sets(own) != _dev_sets(first):
+                raise CracError(f"the variants {name} and {names[0]} have different dev data")
+        own_settings: dict[str, Columns] = {
+            name: {"Starts from": variant.start, "Overrides": " ".join(variant.set)}
+            for name, variant in plan.variants.items()
+        }
+        common = {"Recipe": recipe, "Common overrides": " ".join([*plan.common, *overrides])}
+        report_ablation(outputs, results, plan.baseline, own_settings, common)
+    return outputs
 
 
-def _add(totals: dict[str, list[Counts]], folder: Path) -> None:
-    scores = run.read_scores(folder)
-    if not scores:
-        raise CracError(f"{folder} has no dev scores: it needs a dev set and the calibrate stage")
-    for treebank, entry in scores.items():
-        counts = [Counts(tuple(values)) for values in entry["documents"]]
-        before = totals.get(treebank, [Counts()] * len(counts))
-        totals[treebank] = [old + new for old, new in zip(before, counts, strict=True)]
-
-
-def _report(results: Results, baseline: str, n_seeds: int, out: Path) -> Table:
-    treebanks = list(results[baseline])
-    gains = {
-        name: paired_mean(results[baseline], counts).difference for name, counts in results.items()
+def _measure(
+    out: Path, folder: Path, recipe: Recipe, files: dict[str, TreebankFiles], cache: TensorCache
+) -> Run:
+    """The run's data includes the treebanks that it borrows from its groups."""
+    evaluator, record = (
+        Evaluator(out, recipe, cache),
+        json.loads((folder / run.RECORD).read_bytes()),
+    )
+    places = {"key": out / "key", "predictions": out / "predictions" / folder.relative_to(out)}
+    scored = {
+        name: own
+        for name in record["treebanks"]
+        if (own := evaluator.score_run(folder, recipe, files[name], **places))
     }
-    rows: list[list[Cell]] = []
-    details: list[list[Cell]] = []
-    for name, counts in results.items():
-        each = {treebank: interval(counts[treebank]) for treebank in treebanks}
-        mean, gain = mean_interval(counts), gains[name]
-        rows.append([name, *(i.value for i in each.values()), mean.value, gain.value, bounds(gain)])
-        details += [
-            [name, key, i.value, i.low, i.high] for key, i in (each | {"mean": mean}).items()
-        ]
-    notes = [
-        f"Seeds pooled: {n_seeds}. The gain is the mean's over {baseline}, with a 95% interval "
-        "from a paired bootstrap of dev documents; it leaves out the variation between seeds.",
-        "The dev sets may have chosen each variant's thresholds and checkpoint.",
-        OFFICIAL_FILES_NOTE,
-    ]
-    columns = ["Variant", "Treebank", "CoNLL", "Low", "High"]
-    write_table(Table("Dev CoNLL F1 with 95% intervals", columns, details), out / "intervals")
-    plot_intervals(out / "ablation.png", gains, f"mean dev CoNLL F1 over {baseline}", mark=0)
-    columns = ["Variant", *treebanks, "Mean", "Gain", "Interval"]
-    return write_table(Table("Dev CoNLL F1", columns, rows, notes), out / "ablation")
+    if not scored:
+        raise CracError(f"{folder} has no dev scores: it needs a dev set")
+    amounts = {name: evaluator.trained_on(folder, recipe, files[name]) for name in record["data"]}
+    return Run(scored, amounts)
+
+
+def _dev_sets(own: Run) -> dict[str, object]:
+    return {name: scored.dev for name, scored in own.scored.items()}

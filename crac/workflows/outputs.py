@@ -1,17 +1,58 @@
-"""What the experiments leave in their folder."""
+"""An experiment's folder, and the tables and plots that are written to it."""
 
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from matplotlib.figure import Figure
+
+from crac.corpus.files.discovery import EXPERIMENT_MARK
+from crac.errors import InputError
 from crac.files import write_text
+from crac.report.latex import to_latex
+from crac.report.plots import save_figure
 from crac.report.tables import Table
-from crac.scoring.bootstrap import Interval
+from crac.training import run
 
 
-def write_table(table: Table, stem: Path) -> Table:
-    write_text(stem.with_suffix(".md"), table.to_markdown())
-    write_text(stem.with_suffix(".csv"), table.to_csv())
-    return table
+@dataclass
+class Outputs:
+    folder: Path
+    tables: list[Table] = field(default_factory=list)
+    """Those to show in the terminal."""
+    files: list[str] = field(default_factory=list)
+    """The names of the tables and plots that this command wrote."""
+    advice: list[str] = field(default_factory=list)
+    """Lines to end on."""
+
+    def write(self, name: str, text: str) -> None:
+        write_text(self.folder / name, text)
+        self.files.append(name)
+
+    def write_tables(self, stem: str, tables: Sequence[Table], sheet: Table) -> None:
+        """Narrow `tables` for people to read, and all their figures in one `sheet` for programs."""
+        self.write(f"{stem}.md", "\n".join(table.to_markdown() for table in tables))
+        self.write(f"{stem}.tex", "\n".join(map(to_latex, tables)))
+        self.write(f"{stem}.csv", sheet.to_csv())
+
+    def write_plot(self, stem: str, figure: Figure) -> None:
+        for name in (f"{stem}.png", f"{stem}.pdf"):
+            save_figure(figure, self.folder / name)
+            self.files.append(name)
 
 
-def bounds(interval: Interval) -> str | None:
-    return interval.bounds()
+@contextmanager
+def experiment_folder(folder: Path, data: Path) -> Iterator[Outputs]:
+    """Hold the folder. If it is new and the experiment leaves nothing in it, it goes again."""
+    if folder.resolve() == data.resolve():
+        raise InputError(folder, None, "holds the data; choose another --out")
+    is_new = not folder.exists()
+    with run.exclusively(folder):
+        (folder / EXPERIMENT_MARK).touch()
+        try:
+            yield Outputs(folder)
+        finally:
+            if is_new and not any(path.is_file() for path in folder.rglob("[!.]*")):
+                shutil.rmtree(folder, ignore_errors=True)

@@ -25,9 +25,9 @@ from crac.training.engine.distributed import Distributed
 from crac.training.evaluation import conll
 from crac.training.pipeline import train
 from crac.training.recipe import Recipe
-from crac.workflows.evaluator import TransferEvaluator
 from crac.workflows.grouping import propose_groups
-from crac.workflows.outputs import bounds, write_table
+from crac.workflows.outputs import Outputs
+from crac.workflows.transfer_evaluator import TransferEvaluator
 
 logger = logging.getLogger(__name__)
 
@@ -99,7 +99,7 @@ class _TransferExperiment:
                 rows.append(list(map(conll, self._evaluator.score(model, source, names).values())))
                 advance(1)
         scores, sources = np.array(rows), [*names, "joint"]
-        plot_matrix(self._out / "matrix.png", scores, sources, names)
+        Outputs(self._out).write_plot("matrix", plot_matrix(scores, sources, names))
         groups = propose_groups(scores[:-1], names, self._groups)
         write_text(self._out / "groups.yaml", yaml.safe_dump(groups.model_dump(), sort_keys=False))
         notes = [
@@ -109,7 +109,8 @@ class _TransferExperiment:
         ]
         cells: list[list[Cell]] = [[name, *row] for name, row in zip(sources, rows, strict=True)]
         table = Table("Dev CoNLL F1, source by target", ["Source", *names], cells, notes)
-        return [write_table(table, self._out / "matrix")]
+        Outputs(self._out).write_tables("matrix", [table], table)
+        return [table]
 
     def train_without(self, language: str | None) -> Path:
         exclude = (*self._recipe.data.exclude, *filter(None, [language]))
@@ -172,11 +173,12 @@ class _TransferExperiment:
             for label, model, source in own
         }
         labelled = {": ".join(key): result for key, result in results.items()}
-        plot_intervals(self._out / "zero-shot.png", labelled, "dev CoNLL F1")
-        rows: list[list[Cell]] = [[*key, i.value, bounds(i)] for key, i in results.items()]
+        Outputs(self._out).write_plot("zero-shot", plot_intervals(labelled, "dev CoNLL F1"))
+        rows: list[list[Cell]] = [[*key, i.value, i.bounds()] for key, i in results.items()]
         columns = ["Target", "Served by", "CoNLL", "95% interval"]
         table = Table("Little or no data", columns, rows, self._notes())
-        return write_table(table, self._out / "zero-shot")
+        Outputs(self._out).write_tables("zero-shot", [table], table)
+        return table
 
     def _notes(self) -> list[str]:
         cut = f"Each dev set is cut to its first documents that reach {self._max_words} words."

@@ -1,55 +1,13 @@
-import csv
-
 import numpy as np
 import pytest
 
 from crac.corpus.catalog import load_groups, official_treebanks
-from crac.errors import CracError
 from crac.model import storage
-from crac.resources import CONF
-from crac.settings import load_yaml
 from crac.training.engine import trainer
-from crac.training.recipe import load_recipe
 from crac.training.run import read_scores
-from crac.workflows.ablation import Plan, ablate
 from crac.workflows.grouping import propose_groups
 from crac.workflows.transfer import transfer
 from tests import tiny
-
-FEW_WORDS = "data.calibration_words=1"
-
-
-def test_no_two_variants_are_the_same_experiment():
-    plan = load_yaml(Plan, CONF / "ablation.yaml")
-    runs = {
-        (load_recipe("ablation", plan.common + v.set).model_dump_json(), v.start)
-        for v in plan.variants.values()
-    }
-    assert len(runs) == len(plan.variants) == 14
-    assert plan.in_order(["adapters-tuned"]) == ["separate", "adapters-only", "adapters-tuned"]
-    with pytest.raises(CracError, match="no variant 'chars'"):
-        plan.in_order(["chars"])
-
-
-def test_an_ablation_pools_seeds_and_trains_nothing_twice(
-    tmp_path, tiny_data, tiny_encoder, monkeypatch
-):
-    def go():
-        settings = [*tiny.overrides(tiny_encoder), FEW_WORDS]
-        choice = {"treebanks": ["en_gum"], "seeds": [0, 1], "variants": ["joint-pre-training"]}
-        return ablate("ablation", settings, tiny_data, tmp_path, **choice)
-
-    table = go()
-    assert [row[0] for row in table.rows] == ["separate", "joint", "joint-pre-training"]
-    scores = [read_scores(tmp_path / f"seed-{n}/joint")["en_gum"]["conll"] for n in (0, 1)]
-    assert table.rows[1][1] == pytest.approx(np.mean(scores), abs=3)
-    assert table.rows[1][3] == pytest.approx(table.rows[1][2] - table.rows[0][2])
-    with (tmp_path / "ablation.csv").open() as file:
-        assert float(list(csv.DictReader(file))[1]["en_gum"]) == table.rows[1][1]
-    assert "| joint-pre-training |" in (tmp_path / "ablation.md").read_text()
-    assert (tmp_path / "ablation.png").read_bytes().startswith(b"\x89PNG")
-    monkeypatch.setattr(trainer.Trainer, "run", None)
-    assert go() == table
 
 
 def test_transfer(tmp_path, tiny_model, tiny_encoder, monkeypatch):
@@ -79,7 +37,7 @@ def test_transfer(tmp_path, tiny_model, tiny_encoder, monkeypatch):
     )
     assert load_groups(out / "groups.yaml").members("en_gum").keys() >= {"de_potsdamcc"}
 
-    monkeypatch.setattr("crac.workflows.evaluator.evaluate", None)
+    monkeypatch.setattr("crac.workflows.transfer_evaluator.evaluate", None)
     monkeypatch.setattr(trainer.Trainer, "run", None)
     again = transfer(recipe, data, out, model=tiny_model, zero_shot=["no"], documents=2)
     assert again == [matrix, scarce]

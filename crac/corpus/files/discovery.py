@@ -10,6 +10,7 @@ from pathlib import Path
 from crac.errors import InputError
 from crac.source import Source
 
+EXPERIMENT_MARK = ".crac-experiment"
 _OFFICIAL_NAME = re.compile(r"(.+)-corefud-(train|dev|test|minidev|minitest)\.[^.]+")
 _MAX_ZIP_DEPTH = 3
 _ENTITY = re.compile(rb"[\t|]Entity=")
@@ -84,10 +85,9 @@ def _is_hidden(name: str) -> bool:
 
 
 def _is_skipped(folder: Path) -> bool:
-    """A run folder holds JSON Lines that are no corpus."""
-    return _is_hidden(folder.name) or all(
-        (folder / n).is_file() for n in ("run.json", "recipe.yaml")
-    )
+    """A run folder holds JSON Lines that are no corpus, and an experiment's holds predictions."""
+    is_run = all((folder / name).is_file() for name in ("run.json", "recipe.yaml"))
+    return _is_hidden(folder.name) or is_run or (folder / EXPERIMENT_MARK).is_file()
 
 
 def _walk(folder: Path) -> Iterator[Path]:
