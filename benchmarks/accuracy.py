@@ -3,7 +3,9 @@
     python benchmarks/accuracy.py DATA [--model MODEL] [--precision int8] [--no-syntax]
 
 `--skip` names the treebanks to leave out; by default, those outside the mean of nine.
-A treebank whose gold heads are placeholders is scored by exact match.
+A treebank whose gold heads are placeholders is scored by exact match. The last lines give
+the precision and recall of links, and the calibration error of the confidences. That error leaves
+out the first 2,500 words of each dev set, on which a recipe fits the confidences.
 """
 
 import argparse
@@ -16,8 +18,13 @@ from crac.corpus.document import Document, Word
 from crac.corpus.files.treebanks import find_treebanks
 from crac.corpus.heads import has_placeholder_heads
 from crac.inference.predictor import Predictor
+from crac.scoring.alignment import align
 from crac.scoring.bootstrap import Interval, interval, mean_interval
+from crac.scoring.confidence import calibration_error, decisions
+from crac.scoring.links import LinkAccuracy, find_links
 from crac.scoring.scorer import counts_by_document
+
+FITTED_WORDS = 2500
 
 
 def without_syntax(document: Document) -> Document:
@@ -36,17 +43,29 @@ def main() -> None:
     parser.add_argument("--precision", default="fp32")
     parser.add_argument("--no-syntax", action="store_true")
     parser.add_argument("--skip", nargs="*", default=["cs_faust", "de_parcorfull", "fr_ancor"])
+    parser.add_argument("--threshold", type=float)
     options = parser.parse_args()
     predictor, counts = Predictor.load(options.model, precision=options.precision), {}
+    links, judged = LinkAccuracy(), []
     for name in sorted({*find_treebanks(options.data, split="dev")} - {*options.skip}):
         keys = dev_documents(options.data, name)
         inputs = map(without_syntax, keys) if options.no_syntax else keys
-        found = predictor.predict(inputs, predictor.route(name))
+        found = predictor.predict(inputs, predictor.route(name), threshold=options.threshold)
         responses = [key.with_entities(own.entities) for key, own in zip(keys, found, strict=True)]
         match = "exact" if has_placeholder_heads(keys) else "head"
         counts[name] = counts_by_document(keys, responses, match=match)
         show(name, interval(counts[name]))
+        words_before = 0
+        for key, response in zip(keys, responses, strict=True):
+            for link in find_links(key, response, align(key, response, match=match)):
+                links.add(link)
+            if words_before >= FITTED_WORDS:
+                judged += decisions(key, response, match=match)
+            words_before += len(key.words)
     show("mean", mean_interval(counts))
+    print(f"links: precision {links.precision:.1f}, recall {links.recall:.1f}")
+    if judged:
+        print(f"calibration error: {100 * calibration_error(judged):.1f} on {len(judged)} mentions")
 
 
 if __name__ == "__main__":

@@ -54,6 +54,7 @@ def test_the_counter_sees_each_kind_of_synchronisation(operation):
         ["joint.batch=1"],
         ["joint.batch=5", "encoder_training.lora_optimizer=muon"],
         ["joint.batch=3", "model.heads={link_loss: binary, span_attention: true}"],
+        ["joint={batch: 2, passages: 0.5}", "model.heads.modifier_features=true"],
     ],
 )
 def test_a_step_of_any_stage_synchronises_three_times(
