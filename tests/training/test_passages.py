@@ -99,7 +99,9 @@ def test_a_trained_model_learns_from_passages(
     tmp_path, tiny_model, tiny_encoder, tiny_data, monkeypatch
 ):
     """In the made-up corpus, nobody is called `mine`. Excluded languages are not read."""
-    (tmp_path / "en.txt").write_text("[1 Anna] sees [2 the lamp]. [1 Mine] likes [2 it].\n" * 2)
+    (tmp_path / "en.txt").write_text(
+        "[1 Anna] sees [2 the lamp]. [1 Mine] likes [2 it]. See [2 yon].\n" * 3
+    )
     (tmp_path / "fr.txt").write_text("[ not closed")
     monkeypatch.setattr(passages, "PASSAGES", tmp_path)
     joint = "passages: 0.5, add_modifier_features: true, fit_confidence: true, stored_rank: 3"
@@ -114,7 +116,7 @@ def test_a_trained_model_learns_from_passages(
 
     assert links_mine(tmp_path / "run") and not links_mine(tiny_model)
     shared = Shared.read(tmp_path / "run")
-    assert "mine" in shared.description.vocabulary.pronouns
+    assert "yon" in shared.description.vocabulary.pronouns
     assert shared.description.config.thresholds.confidence != Confidence()
     assert shared.heads["linker.rescorer.modifiers"].shape[0] == 4
     assert {len(t) for key, t in shared.encoder.items() if key.endswith(":down")} == {3}

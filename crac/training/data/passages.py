@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from crac.corpus.formats.passages import read_passages
-from crac.corpus.pronouns import GRAMMARS
 from crac.inference.routing import choose_route
 from crac.model.features.columns import Col
 from crac.model.features.featurise import featurise, fold
@@ -16,7 +15,7 @@ from crac.training.data.examples import Example
 from crac.training.data.gold import TrainingDocument, gold_mentions
 
 PASSAGES = CONF / "passages"
-_RAREST_PRONOUN = 2
+_RAREST_PRONOUN = 3
 
 
 @dataclass(frozen=True)
@@ -31,29 +30,34 @@ class Bundle:
 
 def load_passages(
     splitter: Splitter, treebanks: Collection[str], excluded: Collection[str]
-) -> dict[str, list[TrainingDocument]]:
-    """By language. Each counts as a document of the treebank that will serve its language."""
-    passages: dict[str, list[TrainingDocument]] = {}
+) -> list[TrainingDocument]:
+    """Each counts as a document of the treebank that will serve its language."""
+    passages = []
     for path in sorted(PASSAGES.glob("*.txt")):
         if (language := path.stem) in excluded:
             continue
         treebank = choose_route(treebanks, None, language).treebank or ""
-        own = passages[language] = []
         for document in read_passages(Source.from_path(path), language):
             features = featurise(document, splitter)
             mentions = gold_mentions(document, features.columns[:, Col.SENTENCE])
-            own.append(TrainingDocument(treebank, document.id, features, mentions, has_heads=True))
+            passages.append(
+                TrainingDocument(treebank, document.id, features, mentions, has_heads=True)
+            )
     return passages
 
 
-def pronouns_in(passages: dict[str, list[TrainingDocument]]) -> set[str]:
-    """The listed pronouns that they use as mentions. A model may know none of their language."""
-    counts = Counter(
+def pronouns_in(documents: Sequence[TrainingDocument]) -> set[str]:
+    """Words in lower case that often refer back by themselves, and seldom introduce an entity."""
+    refers_back: Counter[str] = Counter()
+    introduces: Counter[str] = Counter()
+    for document in documents:
+        seen = set()
+        for first, last, _, entity in document.mentions.tolist():
+            if first == last and (form := document.features.forms[first]).islower():
+                (refers_back if entity in seen else introduces)[fold(form)] += 1
+            seen.add(entity)
+    return {
         form
-        for language, documents in passages.items()
-        for document in documents
-        for first, last in document.mentions[:, :2]
-        if first == last and language in GRAMMARS
-        if (form := fold(document.features.forms[first])) in GRAMMARS[language].pronouns
-    )
-    return {form for form, count in counts.items() if count >= _RAREST_PRONOUN}
+        for form, count in refers_back.items()
+        if count >= _RAREST_PRONOUN and 2 * count >= introduces[form]
+    }

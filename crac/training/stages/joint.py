@@ -139,9 +139,8 @@ def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared
 
 def _passages(context: RunContext, model: Model, names: Sequence[str]) -> list[Example]:
     """The everyday passages. The model's list of pronouns gains theirs."""
-    by_language = load_passages(model.encoder.splitter, names, context.recipe.data.exclude)
-    model.add_pronouns(pronouns_in(by_language))
-    documents = [document for own in by_language.values() for document in own]
+    documents = load_passages(model.encoder.splitter, names, context.recipe.data.exclude)
+    model.add_pronouns(pronouns_in(documents))
     for document in documents:
         document.features.mark_pronouns(model.pronoun_keys)
     return cut_examples(documents, context.recipe.joint.windows)
