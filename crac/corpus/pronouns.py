@@ -1,109 +1,164 @@
-"""Each language's pronouns, for replacing them in a text and for sorting errors in a report."""
+"""Each language's pronouns, and what it takes to put a phrase in their place.
 
-from dataclasses import dataclass
+The model-written lists are in `conf/grammar/`, and docs/resolved-text.md explains their notation.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
+
+from crac.corpus.persons import PERSONS
+from crac.resources import CONF
+from crac.settings import Settings, load_yaml
+
+Words = Annotated[frozenset[str], BeforeValidator(str.split)]
+Patterns = tuple[str, ...]
+_NONE: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True, slots=True)
-class Grammar:
-    personal: frozenset[str]
-    """Those that a name can stand in for."""
-    possessive: frozenset[str]
-    """Only for languages in which a suffix makes the same possessive of a name."""
-    determiners: frozenset[str]
-    """Words that lose their capital when a phrase moves away from the start of a sentence."""
-    others: frozenset[str]
-    """The first and second persons, reflexives, relatives, and clitics such as French `le`."""
+class WordOrder(Settings):
+    """Where a dropped subject can be spelt out."""
 
-    @property
+    verbs: dict[str, str]
+    """The shapes of finite verbs in the third person, with the genders that each agrees with."""
+    others: str = "(?!)"
+    """The shape of verbs in another person, and of those that take no subject."""
+    auxiliaries: Words = _NONE
+    """Finite words that the parent of a zero may follow."""
+    proclitics: Words = _NONE
+    """Clitics and particles that stand before the verb, and so come after its subject."""
+    enclitics: Words = _NONE
+    """Clitics that keep the second place in a clause, and so come before the subject."""
+    opens_clause: bool = False
+    """Whether the subject goes to the start of its clause, not straight before the verb."""
+    stays: Patterns = ()
+
+
+class Grammar(Settings):
+    language: str = ""
+    rules: Literal["english", "german", "dutch", "norwegian", "romance", "declined"] | None = None
+    """None for a language that only has brackets."""
+
+    third: Words = _NONE
+    """Third-person pronouns, clitics and possessives."""
+    we: Words = _NONE
+    """The first and second persons that are not in `PERSONS`, chiefly the plural ones."""
+    reflexives: Words = _NONE
+    other_pronouns: Words = _NONE
+
+    articles: Words = _NONE
+    """The definite ones."""
+    demonstratives: Words = _NONE
+    possessives: Words = _NONE
+    indefinites: dict[str, str] = {}
+    """Each indefinite article, with the definite one that takes its place."""
+    quantifiers: Words = _NONE
+    """Words that open a phrase which cannot be repeated, negative and interrogative ones too."""
+    numerals: Words = _NONE
+    prepositions: Words = _NONE
+    of: Words = _NONE
+    contractions: dict[str, str] = {}
+    """Each spelt out as its preposition and its article or pronoun."""
+    particles: Words = _NONE
+    """Words that belong to the name that follows them."""
+    conjunctions: Words = _NONE
+    """Those that make a plural of two singulars."""
+    subordinators: Words = _NONE
+    """Words that open a clause, relative pronouns among them."""
+    copulas: Words = _NONE
+    naming: Words = _NONE
+    """Words that, like `called`, come before a name that is given and not used."""
+    existentials: Words = _NONE
+    """Words that, beside a copula, make the phrase after it a subject."""
+    verbs: Words = _NONE
+    """Auxiliaries and other frequent forms that show a phrase to be a clause."""
+    adverbs: Words = _NONE
+    suffixes: str = "(?!)"
+    """The shape of what an apostrophe joins to the end of a word."""
+
+    nouns: dict[str, Words] = {}
+    """Frequent common nouns and titles, by gender."""
+    noun_endings: str = "(?!)"
+    """Endings that common nouns have and names do not."""
+    names: dict[str, Words] = {}
+    """Frequent names whose ending looks like another case or number, by gender."""
+    articled_names: Words = _NONE
+    """Names that cannot be a subject without their article."""
+    genders: dict[str, Words] = {}
+    """The determiners that go with each gender."""
+    endings: dict[str, str] = {}
+    """For each gender and case, the shape of a noun."""
+    adjectives: dict[str, str] = {}
+    """The same for an adjective before it, in a language that does not have its heads last."""
+    invariable: str = "(?!)"
+    """The shape of a name that is the same in every case."""
+
+    words: dict[str, Words] = {}
+    """Further lists, for the patterns and the rules."""
+    dummies: Patterns = ()
+    """Where a pronoun refers to nothing, whatever it is linked to."""
+    stays: Patterns = ()
+    """Where only a pronoun is grammatical."""
+    replaced: dict[str, str] = {}
+    """Where a pronoun is replaced, with the genders and cases that it has there."""
+    joins: dict[str, str | None] = {}
+    """How a word changes before a phrase, or None if that cannot be known."""
+    subjects: WordOrder | None = None
+
+    @cached_property
+    def persons(self) -> frozenset[str]:
+        """The forms of the first and second person."""
+        return self.we | {form for form in PERSONS.get(self.language, ()) if not form.istitle()}
+
+    @cached_property
     def pronouns(self) -> frozenset[str]:
-        return self.personal | self.possessive | self.others
+        return self.third | self.persons | self.reflexives | self.other_pronouns
+
+    @cached_property
+    def determiners(self) -> frozenset[str]:
+        return self.articles | self.demonstratives | self.possessives | set(self.indefinites)
+
+    @cached_property
+    def function_words(self) -> frozenset[str]:
+        return self.pronouns.union(
+            *(self.determiners, self.quantifiers, self.numerals, self.prepositions),
+            *(self.contractions, self.conjunctions, self.subordinators, self.copulas),
+            *(self.verbs, self.adverbs),
+        )
+
+    @cached_property
+    def noun_genders(self) -> dict[str, frozenset[str]]:
+        return {noun: frozenset(key.split()) for key, own in self.nouns.items() for noun in own}
+
+    @cached_property
+    def name_genders(self) -> dict[str, frozenset[str]]:
+        return {name: frozenset(key.split()) for key, own in self.names.items() for name in own}
 
 
-def _grammar(
-    personal: str, possessive: str = "", determiners: str = "", others: str = ""
-) -> Grammar:
-    return Grammar(*(frozenset(s.split()) for s in (personal, possessive, determiners, others)))
+class _Grammars(Mapping[str, Grammar]):
+    """A language's file is read when it is first asked for."""
+
+    def __init__(self) -> None:
+        self._languages = sorted(path.stem for path in (CONF / "grammar").glob("*.yaml"))
+
+    def __getitem__(self, language: str) -> Grammar:
+        if language not in self._languages:
+            raise KeyError(language)
+        return _load(language)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._languages)
+
+    def __len__(self) -> int:
+        return len(self._languages)
 
 
-def _declined(stems: str) -> str:
-    endings = ("", "e", "em", "en", "er", "es")
-    return " ".join(stem + ending for stem in stems.split() for ending in endings)
+@cache
+def _load(language: str) -> Grammar:
+    grammar = load_yaml(Grammar, CONF / "grammar" / f"{language}.yaml")
+    return grammar.model_copy(update={"language": language})
 
 
-GRAMMARS = {
-    "ca": _grammar(
-        personal="ell ella ells elles",
-        determiners="el la els les l' un una aquest aquesta aquests aquestes",
-        others="jo tu nosaltres vosaltres vostè li ho que qui em et es seu seva seus seves",
-    ),
-    "cs": _grammar(
-        personal="on ona ono oni ony",
-        determiners="ten ta to tento tato toto",
-        others="já ty my vy se si mě mi mu ho jí ji nás nám vás jim je jich jeho její jejich "
-        "svůj své svou svého to ten který která které kteří",
-    ),
-    "de": _grammar(
-        personal="er sie es ihn ihm ihr ihnen",
-        possessive=_declined("sein ihr"),
-        determiners="der die das dem den des "
-        + _declined("ein kein mein dein sein ihr unser dies jen"),
-        others="ich mich mir du dich dir wir uns euch sich man dessen deren denen der die das "
-        "den dem dies diese dieser dieses mein meine meinem meinen meiner meines dein "
-        "deine deinem deinen deiner deines unser unsere unserem unseren unserer unseres "
-        "euer eure eurem euren eurer",
-    ),
-    "en": _grammar(
-        personal="he she it they him her them",
-        possessive="his her hers its their theirs",
-        determiners="the a an this that these those my your his her its our their some every each",
-        others="i me mine myself you yours yourself we us ours ourselves himself herself itself "
-        "themselves who whom whose which my your our this that these those thou thee thy",
-    ),
-    "es": _grammar(
-        personal="él ella ellos ellas",
-        determiners="el la los las un una unos unas este esta estos estas su sus mi mis",
-        others="yo tú nosotros vosotros usted me te se le les lo nos que quien ello la los las "
-        "mi su sus esto eso",
-    ),
-    "fr": _grammar(
-        personal="il elle ils elles eux",
-        determiners="le la les l' un une des ce cet cette ces mon ma mes son sa ses leur leurs",
-        others="je j' tu nous vous me te se moi toi lui on qui que m' t' s' le la l' les leur "
-        "leurs y en mon ma mes son sa ses notre votre qu' dont ce c' cela ça",
-    ),
-    "hu": _grammar(
-        personal="ő ők",
-        determiners="a az egy ez",
-        others="én te mi ti ön maga aki ami őt őket neki nekik vele magát az ez azt ezt amely akik",
-    ),
-    "lt": _grammar(
-        personal="jis ji jie",
-        determiners="šis ši tas ta",
-        others="aš tu mes jūs savo jos jo jų jam jai jį ją juos jiems tai kuris kuri kurie",
-    ),
-    "no": _grammar(
-        personal="han hun ho den det de dei ham henne dem",
-        determiners="en ei et ein eit denne dette disse desse",
-        others="jeg eg meg du deg vi me oss dere seg sin sitt sine hans hennes hennar deres "
-        "deira min mitt vår dette",
-    ),
-    "pl": _grammar(
-        personal="on ona ono oni one",
-        determiners="ten ta to ci te",
-        others="ja ty my wy się jego jej ich mnie mi go mu ją im nas nam nim niej nich swój "
-        "swoje swoją to który która które którzy",
-    ),
-    "ru": _grammar(
-        personal="он она оно они",
-        determiners="этот эта это эти",
-        others="я ты мы вы себя его её ее их меня мне него ему нему им ним нем нее ей ней нас "
-        "нам вас вам них ими себе свой своя свою свои своей своего своих это который "
-        "которая которое которые",
-    ),
-    "tr": _grammar(
-        personal="o onlar",
-        determiners="bu şu bir",
-        others="ben sen biz siz kendi beni bana benim onu ona onun bizi bize bizim onları "
-        "onların kendisi bu bunu",
-    ),
-}
+GRAMMARS: Mapping[str, Grammar] = _Grammars()

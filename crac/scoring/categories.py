@@ -1,5 +1,7 @@
 """The five categories of a pair of mentions (Otmazgin et al., 2023), from the words alone."""
 
+from functools import cache
+
 from crac.corpus.document import Document, Mention
 from crac.corpus.pronouns import GRAMMARS
 
@@ -7,9 +9,11 @@ CATEGORIES = ("PRON-PRON", "ENT-PRON", "MATCH", "CONTAINS", "OTHER")
 
 _FUNCTION_TAGS = {"DET", "ADP", "PUNCT", "CCONJ", "SCONJ", "PART"}
 
-# For files without UPOS. One set serves every language, since a pronoun of one is rarely a whole
-# mention in another.
-_PRONOUN_FORMS = frozenset().union(*(grammar.pronouns for grammar in GRAMMARS.values()))
+
+@cache
+def _pronoun_forms() -> frozenset[str]:
+    """For files without UPOS. A pronoun of one language is rarely a whole mention in another."""
+    return frozenset().union(*(grammar.pronouns for grammar in GRAMMARS.values()))
 
 
 def pair_category(document: Document, a: Mention, b: Mention) -> str:
@@ -29,7 +33,7 @@ def _is_pronoun(document: Document, mention: Mention) -> bool:
     word = document.words[mention.head]
     if word.is_empty:
         return True
-    return word.upos in ("PRON", "DET") if word.upos else word.form.lower() in _PRONOUN_FORMS
+    return word.upos in ("PRON", "DET") if word.upos else word.form.lower() in _pronoun_forms()
 
 
 def _content(document: Document, mention: Mention) -> set[str]:
