@@ -36,7 +36,6 @@ nouns:
 noun_endings: '\w{2}(?:ost|ení|ání|ství|tel)'
 names:
   m: honza jirka kuba pepa franta ondra míra jiří vojtěch jáchym
-invariable: '(?!)'
 endings:
   m nom: '(?<!..em)(?<![ůýí]m)(?<![eáíý]ch)(?<!ost)(?<=[bcčdďfghjklmnňprřsštťvxzž])'
   f nom: 'a|ie|ice|ace|ost|yně'

@@ -108,8 +108,8 @@ replaced:
   # After the verb, it is the subject only if no other subject opens the clause.
   "(¶|<end>) (<adverbs> |<subordinators> |<prepositions> (<word> ){1,3}|<contractions> <word> )?(<plural>|\\w+en) @sie": p nom
   "(¶|<end>) (<adverbs> |<subordinators> |<prepositions> (<word> ){1,3}|<contractions> <word> )?(<singular>|\\w+te?) @sie (?!der |ein |<subjects> )<word>": f nom
-  "<subordinators> @sie (?!der |ein |<subjects> )(<word> )*(<singular>|\\w+te?) <end>": f nom
-  "<subordinators> @sie (?!der |ein |<subjects> )(<word> )*(<plural>|\\w+n) <end>": p nom
+  "<subordinators> @sie (?!der |ein |<subjects> )((?!<subordinators> |<conjunctions> )<word> )*(<singular>|\\w+te?) (<end>|<subordinators>|<conjunctions>)": f nom
+  "<subordinators> @sie (?!der |ein |<subjects> )((?!<subordinators> |<conjunctions> )<word> )*(<plural>|\\w+n) (<end>|<subordinators>|<conjunctions>)": p nom
   "(ich|du|er|wir|man) (<word> )?@sie": f p acc
   "<plural> @sie": p nom acc
   "@sie": f p nom acc

@@ -55,7 +55,7 @@ names:
     roberts hughes edwards adams rogers holmes dickens gates jobs agnes frances gladys athens
     brussels wales leeds naples reuters siemens philips windows kubernetes postgres jenkins mars will
     may bill mark rose
-articled_names: us u.s. usa uk u.k. eu un united netherlands philippines
+articled_names: us u.s. usa uk u.k. eu un netherlands philippines
 words:
   subjects: i you he she it we they
   indefinite: few little lot number couple bit certain bunch dozen hundred thousand million mine
@@ -78,6 +78,19 @@ words:
     honour honor myth truth secret while question matter
   pasts: said went came took gave got ran won fell rose broke grew knew saw sat stood began ate
     spoke left lost made felt told thought
+  double_objects: give gives gave given giving tell tells told telling show shows showed shown send
+    sends sent sending offer offers offered bring brings brought buy buys bought ask asks asked teach
+    teaches taught owe owes owed pay pays paid lend lent hand handed wish wished get gets got getting
+    make makes made making let lets letting help helps helped helping see sees saw seen seeing hear
+    hears heard hearing watch watches watched watching feel felt have has had find finds found keep
+    keeps kept keeping leave leaves left leaving call calls called calling name named consider
+    considered think thought want wants wanted drive drives drove set cost costs take takes took
+    promise promised deny denied grant granted sell sold serve served write wrote read cause caused
+    bid bade elected appointed declared save saved spare spared allow allowed charge charged earn
+    earned won throw threw pass passed cook cooked baked leaves do did does
+  complements: home back away alone right last next first twice goodbye goodnight well hard dead good
+    long enough anymore anyway either together forever down up aside ahead straight fast tight close
+    better best instead afterwards somewhere anywhere everywhere upstairs downstairs yet till
 dummies:
   # Extraposed clauses and clefts.
   - "@it (<adverbs> |<helpers> )*<be> (?!an? |going |supposed |able |about |used |meant |designed |made )(<word> ){0,5}(that|whether|if|how|why|what|who|whom|where)"
@@ -124,6 +137,7 @@ replaced:
   "@its": n poss
   "@(their|theirs)": p poss
   "¶ @her <word>": f poss
-  "<prepositions> @her (?!<function_words> |<pasts> |\\w+(ly|ed|ing) |(last|next|right|back|first|alone) )<word>": f poss
-  "(?<!give )(?<!gave )(?<!gives )(?<!given )@her <noun_genders>(?<! money)(?<! time)(?<! home)(?<! work)(?<! love)(?<!food)": f poss
+  # `Her` is a possessive before a noun, unless the verb can take that noun as well.
+  "(?<!who )(?<!that )(?!<double_objects> |than |as )<word> @her (?!<function_words> |<pasts> |<complements> |\\w+(ly|ed|ing) )<word>(?! <determiners> | <pronouns> )": f poss
+  "(called|calls?|saw|sees?|found|finds?|left|got|took|takes?) @her (mother|father|mom|mum|dad|sister|brother|son|daughter|husband|keys|phone|bag|name|hand)": f poss
   "@her": f nom poss

@@ -31,6 +31,7 @@ nouns:
   m: hombre chico niño padre hijo hermano marido tío amigo rey señor don sr. presidente
   f: mujer chica niña madre hija hermana esposa tía amiga reina señora doña sra. empresa
 noun_endings: '\w{3}(?:ción|ciones|dad|dades|miento|ismo)'
+articled_names: ue onu otan psoe pp
 genders:
   m: el un este ese aquel nuestro vuestro
   f: la una esta esa aquella nuestra vuestra

@@ -14,7 +14,8 @@ quantifiers: minden mindegyik mindkét összes sok kevés néhány több egyik m
 numerals: két három négy öt hat hét nyolc kilenc tíz
 conjunctions: és meg
 subordinators: hogy aki ami amely akik amelyek akit amit amelyet ahol amikor ha mert mint de vagy hanem
-  pedig majd
+  pedig majd mivel amíg míg miért ezért ezáltal hiszen bár noha miután mielőtt miközben ahogy illetve
+  valamint sőt tehát így
 copulas: lett
 verbs: van vannak volt voltak lesz nincs kell
 adverbs: nem ne sem is csak már még mindig nagyon tegnap ma holnap aztán akkor most szia
@@ -26,9 +27,10 @@ noun_endings: '\w{3}(?:ság|ség|ás|és)(?<!tamás)(?<!andrás)'
 names:
   m f n: barbara sára nóra dóra petra laura klára vera flóra alexandra imre endre csaba róbert albert
     norbert margit judit edit zsanett anett bernadett zsolt bálint márton áron simon ödön márk
+    istván zoltán orbán iván kálmán krisztián adrián milán irén
     benedek erik patrik dominik frank john robert budapest debrecen sopron london
 endings:
-  m f n nom: '(?<!t)(?<!n[ae]k)(?<![aeoöáéőóúű]k)(?<!b[ae])(?<![aeoö]n)(?<![bdfghjklmnprstvzyáé]r[ae])(?<![brt][óő]l)(?<!n[áé]l)(?<!h[oeö]z)(?<!ig)(?<!v[ae]l)(?<!(?:bb|cc|dd|gg|kk|ll|mm|nn|pp|rr|ss|tt|zz|sz|ny|gy|cs)[ae]l)'
+  m f n nom: '(?<!t)(?<!n[ae]k)(?<![aeoöáéőóúű]k)(?<!b[ae])(?<![aeoöáé]n)(?<![bdfghjklmnprstvzyáé]r[ae])(?<![brt][óő]l)(?<!n[áé]l)(?<!h[oeö]z)(?<!ig)(?<!v[ae]l)(?<!(?:bb|cc|dd|gg|kk|ll|mm|nn|pp|rr|ss|tt|zz|sz|ny|gy|cs)[ae]l)'
   p nom: '(?<!n[ae]k)(?<=[aeoöáéőóúű]k)'
   m f n acc: '(?<!ér)(?<!kén)(?<!k[ae])t'
   p acc: 'k[ae]t'

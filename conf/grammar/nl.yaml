@@ -1,7 +1,7 @@
 # Dutch. Model-written; docs/resolved-text.md explains the notation.
 rules: dutch
 third: "hij ie hem 'm zij ze haar d'r hen hun het 't zijn z'n diens zichzelf"
-we: wij we ons onze jullie
+we: uwe wij we ons onze jullie
 reflexives: zich zichzelf zelf
 other_pronouns: men die dat dit deze wie wat er daar hier iemand niemand iets niets iedereen alles
   elkaar degene
@@ -67,10 +67,10 @@ replaced:
   "(¶|<end>|en|maar|want) @het (<singular>|\\w+t|\\w+[dt]e)": n nom
   "(¶|<end>|en|maar|want) @(zij|ze) (<singular>|\\w+t|\\w+[dt]e)": f nom
   "(¶|<end>|en|maar|want) @(zij|ze) (<plural>|\\w+en)": p nom
-  "<subordinators> @(zij|ze) (<word> )*(<plural>) (<word> )?<end>": p nom
-  "<subordinators> @(zij|ze) (<word> )*(<singular>) (<word> ){0,2}<end>": f nom
-  "<subordinators> @(zij|ze) (<word> )*(\\w+t|\\w+[dt]e) <end>": f nom
-  "<subordinators> @(zij|ze) (<word> )*\\w+en <end>": p nom
+  "<subordinators> @(zij|ze) ((?!<subordinators> |<conjunctions> )<word> )*(<plural>) (<word> )?(<end>|<subordinators>|<conjunctions>)": p nom
+  "<subordinators> @(zij|ze) ((?!<subordinators> |<conjunctions> )<word> )*(<singular>) (<word> ){0,2}(<end>|<subordinators>|<conjunctions>)": f nom
+  "<subordinators> @(zij|ze) ((?!<subordinators> |<conjunctions> )<word> )*(\\w+t|\\w+[dt]e) (<end>|<subordinators>|<conjunctions>)": f nom
+  "<subordinators> @(zij|ze) ((?!<subordinators> |<conjunctions> )<word> )*\\w+en (<end>|<subordinators>|<conjunctions>)": p nom
   "(ik|jij|hij|wij|we) (<word> )?@ze": p nom
   "(<singular>|\\w+t|\\w+[dt]e) @(zij|ze)": f nom
   "(<plural>|\\w+en) @(zij|ze)": p nom

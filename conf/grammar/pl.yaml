@@ -36,7 +36,7 @@ nouns:
 noun_endings: '\w{2}(?:ość|enie|anie|stwo|cja|ciel)'
 names:
   m: kuba barnaba tom wojciech lech joachim
-invariable: '\w+(?:ll?y|ny|ry|ie)(?<!ny)'
+invariable: '\w+(?:ly|ry|ie)'
 endings:
   m nom: '(?<!.[eo]m)(?<![yi]m)(?<![ayi]ch)(?<!ów)(?<!ej)(?<!ść)(?<=[bcćdfghjklłmnńprsśtwxzźż])'
   f nom: 'a|ść|yni'

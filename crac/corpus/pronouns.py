@@ -91,7 +91,7 @@ class Grammar(Settings):
     endings: dict[str, str] = {}
     """For each gender and case, the shape of a noun."""
     adjectives: dict[str, str] = {}
-    """The same for an adjective before it, in a language that does not have its heads last."""
+    """The same for an adjective before it. Without these, a phrase's last word is its head."""
     invariable: str = "(?!)"
     """The shape of a name that is the same in every case."""
 

@@ -2,8 +2,11 @@
 
 import re
 from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
 
 from crac.inference.api.rewriting.passage import Passage
+from crac.inference.api.rewriting.spelling import fold
 
 _SHORTEST_STEM = 4
 
@@ -15,23 +18,18 @@ class Capital(Enum):
     UNKNOWN = auto()
 
 
+class _Stems(NamedTuple):
+    """Those that a document shows to be common words, and those that it shows to be names."""
+
+    common: set[str]
+    proper: set[str]
+
+
 class Capitals:
     """Judges by the lists, the tags, and how the rest of the document spells the word."""
 
     def __init__(self, passage: Passage) -> None:
         self._passage, self._grammar = passage, passage.grammar
-        self._common: set[str] = set()
-        self._proper: set[str] = set()
-        is_german = self._grammar.rules == "german"
-        determiners = self._grammar.determiners | set(self._grammar.contractions)
-        for word, spelt in enumerate(passage.spelt):
-            if not spelt[:1].isupper():
-                self._common.add(self._stem(word))
-            elif is_german and passage.near(word, -1) in determiners:
-                if passage.near(word, -2) != ",":  # After a comma, it may be a relative pronoun.
-                    self._common.add(self._stem(word))
-            elif not passage.opens(word):
-                self._proper.add(self._stem(word))
 
     def of(self, word: int) -> Capital:
         passage, grammar = self._passage, self._grammar
@@ -39,24 +37,29 @@ class Capitals:
         if spelt == spelt.lower():
             return Capital.NONE
         if not passage.opens(word):
-            return Capital.OWN
+            is_article = form in grammar.articles and bool(passage.near(word, 1))
+            return Capital.PASSING if is_article and passage.spelt[word + 1].islower() else Capital.OWN
         if form in grammar.determiners or form in grammar.numerals or form in grammar.contractions:
             return Capital.PASSING
         if tag == "PROPN" or spelt[1:] != spelt[1:].lower() or form in grammar.name_genders:
             return Capital.OWN
         if grammar.rules == "german":
-            is_adjective = self._is_before_capital(word) and self._stem(word) in self._common
+            is_adjective = passage.is_capitalised(word, 1) and self.is_common(word)
             return Capital.PASSING if is_adjective and form.endswith("e") else Capital.OWN
-        if self._is_before_capital(word):
+        if passage.is_capitalised(word, 1):
             is_title = form in grammar.noun_genders and grammar.rules != "english"
             return Capital.PASSING if is_title else Capital.OWN
-        if self._stem(word) in self._proper and form not in grammar.noun_genders:
+        if self.is_proper(word) and form not in grammar.noun_genders:
             return Capital.OWN
         return Capital.PASSING if tag in ("NOUN", "ADJ") or self.is_common(word) else Capital.UNKNOWN
 
     def is_common(self, word: int) -> bool:
         """Whether there is a sign that it is no name."""
-        return self.is_listed(word) or self._stem(word) in self._common
+        return self.is_listed(word) or self._stem(self._passage.spelt[word]) in self._seen.common
+
+    def is_proper(self, word: int) -> bool:
+        """Whether it has a capital somewhere inside a sentence."""
+        return self._stem(self._passage.spelt[word]) in self._seen.proper
 
     def is_listed(self, word: int) -> bool:
         """Whether the grammar knows it, or its ending, as a common noun's."""
@@ -64,12 +67,22 @@ class Capitals:
         has_ending = re.search(f"(?:{grammar.noun_endings})$", form[-20:])
         return form in grammar.noun_genders or bool(has_ending)
 
-    def _is_before_capital(self, word: int) -> bool:
-        following = self._passage.near(word, 1)
-        return self._passage.is_content(following) and self._passage.spelt[word + 1][0].isupper()
+    @cached_property
+    def _seen(self) -> _Stems:
+        passage, grammar = self._passage, self._grammar
+        common = {self._stem(spelt) for spelt in set(passage.spelt) if not spelt[:1].isupper()}
+        proper = set()
+        articles = {*grammar.determiners, *grammar.contractions} if grammar.rules == "german" else ()
+        for word in (n for n, spelt in enumerate(passage.spelt) if spelt[:1].isupper()):
+            # Every German noun has a capital. After a comma, `der` may be a relative pronoun.
+            if passage.near(word, -1) in articles and passage.near(word, -2) != ",":
+                common.add(self._stem(passage.spelt[word]))
+            elif not passage.opens(word):
+                proper.add(self._stem(passage.spelt[word]))
+        return _Stems(common, proper)
 
-    def _stem(self, word: int) -> str:
+    def _stem(self, spelt: str) -> str:
         """In a language with cases, a word is also seen with other endings."""
-        form = self._passage.forms[word]
+        form = fold(spelt)
         is_declined = self._grammar.rules == "declined" and len(form) > _SHORTEST_STEM
         return form[:6].rstrip("aąeęėiįouųyаеиоуыюя") if is_declined else form

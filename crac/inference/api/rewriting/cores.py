@@ -16,7 +16,7 @@ def find_core(passage: Passage, span: Span) -> range | None:
     limit = min(span.end, start + 3 * MAX_WORDS)
     end = next((n for n in range(start + 1, limit) if _is_boundary(passage, span, start, n)), limit)
     if end - start > _MAX_WITH_MODIFIERS:
-        end = _before_modifiers(passage, span, start, end)
+        end = _before_modifiers(passage, start, end)
     while end - 1 > start and _is_trailing(passage, end - 1, is_cut=end < span.end):
         end -= 1
     if sum(form in QUOTES for form in passage.forms[start:end]) % 2:
@@ -72,9 +72,7 @@ def _is_list(passage: Passage, span: Span, start: int) -> bool:
     firsts = [start, *(n + 1 for n in joints if n + 1 not in joints)]
     forms = [passage.forms[n] for n in firsts]
     if all(map(passage.is_content, forms)):
-        return len({passage.spelt[n][0].isupper() for n in firsts if not passage.opens(n)}) == 1 and (
-            passage.spelt[start][0].isupper() == passage.spelt[firsts[-1]][0].isupper()
-        )
+        return len({passage.is_capitalised(word) for word in firsts}) == 1
     return all(form in grammar.determiners for form in forms)
 
 
@@ -85,8 +83,8 @@ def _joins_adjectives(passage: Passage, span: Span, start: int, comma: int) -> b
     return is_between and span.head > comma and comma - start <= 3
 
 
-def _before_modifiers(passage: Passage, span: Span, start: int, end: int) -> int:
-    """A long description does without its prepositional phrases, and last without one with `of`."""
+def _before_modifiers(passage: Passage, start: int, end: int) -> int:
+    """A long description does without its prepositional phrases, those with `of` the last."""
     grammar, forms = passage.grammar, passage.forms
     cuts = [
         word
@@ -97,8 +95,10 @@ def _before_modifiers(passage: Passage, span: Span, start: int, end: int) -> int
     is_plural = any(forms[n] in grammar.conjunctions for n in range(start, end))
     if not cuts or (is_plural and end - start <= MAX_WORDS):
         return end
-    others = (n for n in cuts if grammar.contractions.get(forms[n], forms[n]).split()[0] not in grammar.of)
-    return next(others, cuts[0] if end - start > MAX_WORDS else end)
+    for cut in cuts:
+        if grammar.contractions.get(forms[cut], forms[cut]).split()[0] not in grammar.of:
+            return cut
+    return cuts[0] if end - start > MAX_WORDS else end
 
 
 def _is_trailing(passage: Passage, word: int, *, is_cut: bool) -> bool:

@@ -18,10 +18,11 @@ def find_descriptions(passage: Passage, referent: Referent) -> Iterator[Phrase]:
     names = [phrase for phrase in referent.in_order if is_named(passage, phrase)]
     introducing = {a for a, b in pairwise(referent.spans) if is_attached(passage, a, b)}
     for phrase in referent.in_order:
-        span = phrase.span
-        if names and names[0].end <= phrase.start and span not in referent.defining and span not in introducing:
-            if phrase.determiner not in passage.grammar.indefinites and not _is_part_of_name(passage, phrase):
-                yield phrase
+        is_defining = phrase.span in referent.defining or phrase.span in introducing
+        is_later = bool(names) and names[0].end <= phrase.start
+        is_definite = phrase.determiner not in passage.grammar.indefinites
+        if is_later and is_definite and not is_defining and not _is_part_of_name(passage, phrase):
+            yield phrase
 
 
 def is_named(passage: Passage, phrase: Phrase) -> bool:
@@ -53,7 +54,7 @@ def _is_part_of_name(passage: Passage, phrase: Phrase) -> bool:
         form = passage.near(word, step)
         if form in ("-", "/") and not passage.gap(max(word, word + step)):
             return True
-        if phrase.is_name and passage.is_content(form) and passage.spelt[word + step][0].isupper():
+        if phrase.is_name and passage.is_capitalised(word, step):
             is_title = form in passage.grammar.noun_genders
             if step < 0 and (is_title or not passage.opens(word - 1)):
                 return True
@@ -74,10 +75,9 @@ def _full_name(rules: Rules, short: Phrase, names: list[Phrase]) -> Edit | None:
     has_suffix = ending or passage.near(last, 1).startswith("'")
     if has_suffix and name.words[-1] != short.words[-1] and passage.grammar.rules != "english":
         return None
-    words = [word for word in name.words]
-    if "Herrn" in words or "Herr" in words:
-        return None
-    return rules.place(short.start, short.end, rules.spell(name, words) + ending)
+    if name.words[0] in ("Herr", "Herrn"):
+        return None  # The title shows a case, and the name does not.
+    return rules.place(short.start, short.end, rules.spell(name, name.words) + ending)
 
 
 def _is_plain_description(passage: Passage, phrase: Phrase) -> bool:
@@ -87,17 +87,18 @@ def _is_plain_description(passage: Passage, phrase: Phrase) -> bool:
     is_short = len(phrase.words) <= _LONGEST_DESCRIPTION and phrase.nucleus.stop == phrase.end
     if not is_whole or not is_short or phrase.is_name or phrase.is_coordinated:
         return False
-    if grammar.rules != "german" and any(word[0].isupper() for word in phrase.words[1:]) and len(phrase.nucleus) > 1:
-        return False
+    if grammar.rules != "german" and any(map(passage.is_capitalised, phrase.nucleus[1:])):
+        return False  # It has a name of its own, as `my friend Tom` has.
     after = passage.near(phrase.end - 1, 1)
-    if passage.opens_mention(phrase.start, span.end) and not (after.startswith("'") or after in grammar.conjunctions):
+    is_complete = after.startswith("'") or after in grammar.conjunctions
+    if passage.opens_mention(phrase.start, span.end) and not is_complete:
         return False
-    if after in grammar.of or after in grammar.words.get("relatives", ()) or phrase.words[-1] != passage.spelt[phrase.end - 1] and len(phrase.words) > 1:
+    has_lost_ending = fold(phrase.words[-1]) != passage.forms[phrase.end - 1]
+    if has_lost_ending or after in grammar.of or after in grammar.words.get("relatives", ()):
         return False
-    if phrase.words[-1].lower() != passage.spelt[phrase.end - 1].lower():
-        return False
-    is_definite = phrase.determiner in grammar.articles or phrase.determiner in grammar.demonstratives
-    return is_definite or (not phrase.determiner and grammar.rules in ("declined", "norwegian") and not grammar.language == "hu")
+    if phrase.determiner:
+        return phrase.determiner in grammar.articles or phrase.determiner in grammar.demonstratives
+    return not grammar.articles or grammar.rules == "norwegian"
 
 
 def _name(rules: Rules, description: Phrase, names: list[Phrase]) -> Edit | None:
@@ -106,10 +107,9 @@ def _name(rules: Rules, description: Phrase, names: list[Phrase]) -> Edit | None
         if name.kind is Kind.LIKELY_NAME and not name.determiner and len(names) > 1:
             continue
         fitted = [rules.fit(name, slot) for slot in slots]
-        words = fitted[0] if fitted else None
-        if words and all(fitted) and not {fold(w) for w in name.words} & {fold(w) for w in description.words[1:]}:
+        words = fitted[0] if fitted and all(fitted) else None
+        if words and set(map(fold, words)).isdisjoint(map(fold, description.words[1:])):
             text = rules.spell(name, words)
-            if rules.passage.near(description.end - 1, 1) == "'" and not text.endswith("s"):
-                return None
-            return rules.place(description.start, description.end, text)
+            is_stranded = rules.passage.near(description.end - 1, 1) == "'" and text[-1] != "s"
+            return None if is_stranded else rules.place(description.start, description.end, text)
     return None

@@ -90,10 +90,15 @@ class Passage:
 
     def opens_clause(self, word: int) -> bool:
         before, grammar = self.near(word, -1), self.grammar
-        return not before[:1].isalnum() or before in grammar.conjunctions | grammar.subordinators
+        is_joined = before in grammar.conjunctions or before in grammar.subordinators
+        return is_joined or not before[:1].isalnum()
 
     def is_content(self, form: str) -> bool:
         return form[:1].isalnum() and form not in self.grammar.function_words
+
+    def is_capitalised(self, word: int, step: int = 0) -> bool:
+        """Whether the word so many steps away is a content word with a capital."""
+        return self.is_content(self.near(word, step)) and self.spelt[word + step][0].isupper()
 
     def feature(self, word: int, name: str) -> str | None:
         found = re.search(rf"(?:^|\|){name}=([^|]+)", self.words[word].feats or "")
@@ -117,6 +122,10 @@ class Passage:
                 if span.start < span.end:
                     ends.setdefault(span.start, set()).add(span.end)
         return ends
+
+    def is_mention(self, word: int) -> bool:
+        """Whether it is one by itself."""
+        return word + 1 in self.ends.get(word, ())
 
     def opens_mention(self, start: int, end: int) -> bool:
         """Whether these words are the first of a longer mention, as a possessor is."""

@@ -1,18 +1,16 @@
-"""The names and descriptions in mentions. Pronouns, clauses and quantified phrases are neither."""
+"""The name or description in a mention, which can be copied to another place."""
 
-import re
 from dataclasses import dataclass
 from enum import IntEnum
 
 from crac.inference.api.rewriting.capitals import Capital, Capitals
 from crac.inference.api.rewriting.cores import find_core
+from crac.inference.api.rewriting.noun_phrases import is_noun_phrase
 from crac.inference.api.rewriting.passage import Passage, Span
 from crac.inference.api.rewriting.spelling import uncapitalised
 
-_NOT_NOUNS = ("VERB", "AUX", "ADV", "PRON", "SCONJ", "CCONJ", "INTJ")
-_IN_NAMES = frozenset("& - . , + 's al bin da de del della der di du el la le van von".split())
-_LONGEST_UNKNOWN_PRONOUN = 3
-_MARKUP = re.compile(r"[\[\]*_`<>|\\\s]")
+_PARTICLES = "& - . , + 's al bin da de del della der di du el la le van von"
+_IN_NAMES = frozenset(_PARTICLES.split())
 
 
 class Kind(IntEnum):
@@ -51,7 +49,7 @@ class Phrase:
 
 def find_phrase(passage: Passage, capitals: Capitals, span: Span) -> Phrase | None:
     core = find_core(passage, span)
-    if core is None or not _is_noun_phrase(passage, span, core):
+    if core is None or not is_noun_phrase(passage, span, core):
         return None
     grammar, forms = passage.grammar, passage.forms
     start, end = core.start - _has_article_outside(passage, core), core.stop
@@ -83,68 +81,11 @@ def _is_preposition(passage: Passage, word: int) -> bool:
     return is_listed and passage.gap(word) != "" and not passage.spelt[word].istitle()
 
 
-def _is_noun_phrase(passage: Passage, span: Span, core: range) -> bool:
-    grammar, forms = passage.grammar, passage.forms
-    first, is_capital = forms[core.start], passage.spelt[core.start][:1].isupper()
-    if any(passage.words[n].is_verbatim or _MARKUP.search(passage.spelt[n]) for n in core):
-        return False
-    if span.head in core and passage.words[span.head].upos in _NOT_NOUNS:
-        return False
-    if len(core) == 1 and is_capital and not passage.opens(core.start) and len(first) > 1:
-        return first not in grammar.pronouns or passage.spelt[core.start] in ("US", "WHO", "Ben")
-    if first in grammar.quantifiers or "".join(forms[n] for n in core) in grammar.pronouns:
-        return False
-    if first not in grammar.determiners and first in grammar.pronouns | grammar.subordinators:
-        return False
-    if len(core) == 1:
-        is_known = not grammar.rules and _may_be_pronoun(passage, core.start)
-        is_listed = is_capital and first in grammar.verbs and first in grammar.name_genders
-        return is_listed or (passage.is_content(first) and not is_known)
-    has_noun = any(passage.is_content(forms[n]) or passage.spelt[n].istitle() for n in core[1:])
-    if not has_noun and not passage.is_content(first):
-        return False
-    return not _is_clause(passage, span, core)
-
-
-def _may_be_pronoun(passage: Passage, word: int) -> bool:
-    """In a language without lists: by the model's list, or by being a very short small word."""
-    form, spelt = passage.forms[word], passage.spelt[word]
-    if passage.words[word].upos in ("NOUN", "PROPN"):
-        return False
-    is_short = len(form) <= _LONGEST_UNKNOWN_PRONOUN and form != form.upper()
-    is_small = spelt.islower() or (spelt.istitle() and word not in passage.firsts)
-    return form.casefold() in passage.model_pronouns or (is_short and is_small and not passage.grammar.third)
-
-
-def _is_clause(passage: Passage, span: Span, core: range) -> bool:
-    grammar, forms = passage.grammar, passage.forms
-    small = [n for n in core[1:] if passage.spelt[n].islower()]
-    if passage.spelt[core.start].islower() and forms[core.start] in grammar.verbs | grammar.copulas:
-        return forms[core.start] not in grammar.determiners
-    for word in core[1:]:
-        form, before = forms[word], forms[word - 1]
-        if word not in small and form not in grammar.persons:
-            continue
-        if form in grammar.verbs and before not in grammar.determiners:
-            return True
-        if form in grammar.persons | grammar.third and form not in grammar.determiners:
-            if before in grammar.conjunctions or (word == core.start + 1 and before in grammar.determiners):
-                return True
-        is_object = form in grammar.determiners and form not in grammar.prepositions
-        is_attribute = form in grammar.words.get("attributes", ())
-        follows_word = passage.is_content(before) or before in grammar.demonstratives
-        if is_object and follows_word and not is_attribute and grammar.rules != "declined":
-            return True
-    fills_sentence = passage.opens(core.start) and passage.near(core[-1], 1) in (".", "!", "?")
-    is_alone = fills_sentence and not passage.near(core.start, -1) and not passage.near(core[-1], 2)
-    return is_alone and any(passage.is_content(forms[n]) for n in small)
-
-
 def _has_article_outside(passage: Passage, core: range) -> bool:
     """As in `im [Garten]`, but not in `the [Obama] years`."""
     grammar, start = passage.grammar, core.start
     before, after = passage.near(start, -1), passage.near(core[-1], 1)
-    if passage.forms[start] in grammar.determiners or start in passage.ends.get(start - 1, ()):
+    if passage.forms[start] in grammar.determiners or passage.is_mention(start - 1):
         return False
     is_article = before in grammar.articles or before in grammar.indefinites
     if not (is_article or before in grammar.contractions):

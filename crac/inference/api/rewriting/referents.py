@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from crac.inference.api.rewriting.languages.rules import Rules
 from crac.inference.api.rewriting.passage import Passage, Span
 from crac.inference.api.rewriting.phrases import Kind, Phrase
+from crac.inference.api.rewriting.ranking import ranked
 
 _TRIED = 8
 _FARTHEST_COPULA = 4
-_LONGEST_FULL_NAME = 3
 
 
 @dataclass(eq=False)
@@ -59,39 +59,29 @@ def find_referents(rules: Rules, spans: list[Span]) -> list[Referent]:
         if phrase:
             referent.found[span] = phrase
     for referent in referents:
-        _rank(rules, referent)
+        referent.in_order = _usable(passage, referent)
+        referent.phrases = ranked(rules, referent.in_order)
     return referents
+
+
+def _usable(passage: Passage, referent: Referent) -> list[Phrase]:
+    grammar, forms, phrases = passage.grammar, passage.forms, referent.found.values()
+    definite = (phrase for phrase in phrases if phrase.determiner in grammar.articles)
+    nouns = {tuple(forms[phrase.start + 1 : phrase.end]) for phrase in definite}
+
+    def is_usable(phrase: Phrase) -> bool:
+        if tuple(forms[phrase.start : phrase.end]) in nouns:
+            return False  # A heading has `Zebra` for what the text calls `the zebra`.
+        # An indefinite phrase brings its referent in. Later on, it can only describe it.
+        is_late = phrase.determiner in grammar.indefinites and phrase.span != referent.spans[0]
+        return phrase.is_name or not (is_late or phrase.span in referent.defining)
+
+    return list(filter(is_usable, phrases))
 
 
 def _stems(passage: Passage, phrase: Phrase) -> list[str]:
     forms = [form for form in passage.forms[phrase.start : phrase.end] if passage.is_content(form)]
     return [form[:3] for form in forms if form not in passage.grammar.noun_genders]
-
-
-def _rank(rules: Rules, referent: Referent) -> None:
-    # An indefinite phrase brings its referent in. Later on, it can only describe it.
-    referent.in_order = [
-        phrase
-        for span, phrase in referent.found.items()
-        if phrase.is_name
-        or not (
-            span in referent.defining
-            or (phrase.determiner in rules.grammar.indefinites and span is not referent.spans[0])
-        )
-    ]
-    distinct: dict[tuple[str, ...], Phrase] = {}
-    for phrase in referent.in_order:
-        distinct.setdefault(phrase.words, phrase)
-    phrases = sorted(distinct.values(), key=lambda p: (not p.is_name, rules.is_oblique(p), p.kind))
-    if phrases and phrases[0].is_name and len(phrases[0].words) == 1:
-        # A headline's `Cook` gives way to `Tim Cook`.
-        phrases.insert(0, next((p for p in phrases if _is_full_name(p, phrases[0])), phrases[0]))
-    referent.phrases = list(dict.fromkeys(phrases))
-
-
-def _is_full_name(phrase: Phrase, short: Phrase) -> bool:
-    is_plain = phrase.kind is Kind.NAME and not phrase.is_coordinated
-    return is_plain and 1 < len(phrase.words) <= _LONGEST_FULL_NAME and short.words[0] in phrase.words
 
 
 def _is_defining(passage: Passage, span: Span, previous: Span | None) -> bool:
@@ -118,20 +108,20 @@ def is_attached(passage: Passage, first: Span, second: Span) -> bool:
 
 
 def _follows_copula(passage: Passage, word: int) -> bool:
+    """Adverbs may stand between, and so may the subject, as in `Was it the dog?`."""
     grammar, back, has_subject = passage.grammar, 1, False
-    while back < _FARTHEST_COPULA and passage.near(word, -back) not in grammar.copulas:
-        form = passage.near(word, -back)
-        is_subject = form in grammar.pronouns and word - back + 1 in passage.ends.get(word - back, ())
-        if form not in grammar.adverbs and not is_subject and form not in grammar.third:
+    while (form := passage.near(word, -back)) not in grammar.copulas:
+        is_subject = form in grammar.pronouns and form not in grammar.adverbs
+        if back == _FARTHEST_COPULA or not (is_subject or form in grammar.adverbs):
             return False
-        back, has_subject = back + 1, has_subject or form not in grammar.adverbs
-    if passage.near(word, -back) not in grammar.copulas or passage.forms[word] in grammar.prepositions - grammar.determiners:
+        back, has_subject = back + 1, has_subject or is_subject
+    first = passage.forms[word]
+    if first in grammar.prepositions and first not in grammar.determiners:
         return False
-    around = {passage.near(word, -step) for step in (back - 1, back + 1, back + 2)}
-    if around & grammar.existentials:
+    if any(passage.near(word, step - back) in grammar.existentials for step in (-2, -1, 1)):
         return False
     # In `Is the dog here?` and `Gestern war der Arzt da`, the subject follows the copula.
     before = passage.near(word, -back - 1)
     is_inverted = not before or (before in grammar.adverbs and not passage.near(word, -back - 2))
-    is_definite = passage.forms[word] not in grammar.indefinites
-    return has_subject or grammar.subjects is not None or not (is_inverted and is_definite)
+    may_have_zero = grammar.subjects is not None
+    return has_subject or may_have_zero or not is_inverted or first in grammar.indefinites

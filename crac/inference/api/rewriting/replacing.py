@@ -15,7 +15,7 @@ from crac.inference.api.rewriting.phrases import Phrase
 from crac.inference.api.rewriting.referents import Referent
 from crac.inference.api.rewriting.slots import find_slot, is_shouted, pronoun_of
 from crac.inference.api.rewriting.subjects import find_gap, subject_edit
-from crac.inference.api.rewriting.syntax import can_stand, is_tied
+from crac.inference.api.rewriting.syntax import can_stand, is_reflexive, is_tied
 from crac.inference.api.rewriting.voices import Voice, find_voices
 
 _MAX_NESTING = 2
@@ -56,7 +56,7 @@ class Replacer:
                 return None
             if form in grammar.reflexives:
                 return None
-            if inner + 1 in self.passage.ends.get(inner, ()) and form in grammar.third:
+            if self.passage.is_mention(inner) and form in grammar.third:
                 resolved = self._resolved(inner, depth) if depth < _MAX_NESTING else None
                 if resolved is None and (depth or abs(word - inner) > _FARTHEST_PRONOUN):
                     return None
@@ -65,9 +65,13 @@ class Replacer:
 
     def _find_pronouns(self, referent: Referent) -> None:
         passage, spans = self.passage, referent.spans
+        reflexive = set()
         for first, second in pairwise(spans):
             self.tied.update(is_tied(passage, referent, first, second))
-        words = [pronoun_of(passage, s) for s in spans if s not in self.tied and s not in referent.found]
+            if is_reflexive(passage, first, second):
+                reflexive.add(second)
+        free = (span for span in spans if span not in self.tied and span not in reflexive)
+        words = (pronoun_of(passage, span) for span in free)
         slots = {w: slot for w in words if w is not None and (slot := find_slot(passage, w))}
         # A `he` among the `she`s of an entity is a wrong link.
         votes = Counter(g for s in slots.values() if s.genders <= SINGULAR for g in sorted(s.genders))
@@ -93,12 +97,17 @@ class Replacer:
 
     def _texts(self, referent: Referent, word: int, slot: Slot, depth: int) -> Iterator[tuple[Phrase, str]]:
         for phrase in referent.candidates(word):
-            has_unknown_capital = phrase.capital is Capital.UNKNOWN and not phrase.is_name
-            if has_unknown_capital and not self.passage.opens(word) and not self.passage.opens_mention(phrase.start, phrase.start + 1):
+            if self._has_doubtful_capital(phrase) and not self.passage.opens(word):
                 continue
             words = self.rules.fit(phrase, slot) if can_stand(self.passage, phrase, word) else None
             if words and (text := self.text(phrase, words, word, depth)):
                 yield phrase, text
+
+    def _has_doubtful_capital(self, phrase: Phrase) -> bool:
+        """As `Young people` and `Apple engineers` have. A possessor is taken for a name."""
+        is_unknown = phrase.capital is Capital.UNKNOWN and not phrase.is_name
+        has_possessor = self.passage.is_mention(phrase.start) or "'s" in phrase.words[1:2]
+        return is_unknown and not has_possessor
 
     def _resolved(self, word: int, depth: int) -> str | None:
         """What a pronoun inside a copied phrase becomes, if no word beside it has to change."""

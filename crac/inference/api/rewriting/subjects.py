@@ -47,9 +47,12 @@ def find_gap(passage: Passage, zero: Span) -> Gap | None:
     first = _first(passage, order, finite)
     if first is None or matches(passage.grammar.language, order.stays, context(passage, first)):
         return None
-    has_subject = any(first in passage.ends.get(first - n, ()) and passage.opens_clause(first - n) and passage.forms[first - n] not in passage.grammar.prepositions for n in range(1, min(5, first - passage.bounds(first).start + 1)))
-    if has_subject and passage.near(first, -1) not in passage.grammar.adverbs:
+    if _follows_subject(passage, first):
         return None
+    # After what was said, the speaker follows the verb: `«Sí», dijo Ana.`
+    follows_speech = passage.near(first, -1) == "," and not passage.near(verb, 1)[:1].isalnum()
+    if follows_speech and not order.opens_clause and first == finite == verb:
+        return Gap(verb, True, slot, verb)
     return Gap(last, True, slot, verb) if last > finite else Gap(first, False, slot, verb)
 
 
@@ -65,6 +68,15 @@ def is_third_person(passage: Passage, zero: Span) -> bool:
     if order.enclitics:
         forms += [form for step in (-2, -1, 1) if (form := passage.near(finite, step)) in passage.grammar.verbs]
     return not any(re.fullmatch(order.others, form) for form in forms)
+
+
+def _follows_subject(passage: Passage, word: int) -> bool:
+    """Whether a mention fills its clause up to it, which shows that the zero is none."""
+    for start in range(word - 1, max(word - _LONGEST_CLAUSE, passage.bounds(word).start - 1), -1):
+        if passage.opens_clause(start):
+            is_governed = passage.forms[start] in passage.grammar.prepositions
+            return word in passage.ends.get(start, ()) and not is_governed
+    return False
 
 
 def _finite(passage: Passage, order: WordOrder, verb: int) -> int:
@@ -87,7 +99,7 @@ def _first(passage: Passage, order: WordOrder, finite: int) -> int | None:
 
 
 def subject_edit(rules: Rules, gap: Gap, text: str) -> Edit | None:
-    passage, language = rules.passage, rules.grammar.language
+    passage, language, order = rules.passage, rules.grammar.language, rules.grammar.subjects
     start, end = passage.offsets[gap.word]
     if passage.words[gap.word].is_verbatim:
         return None
@@ -97,7 +109,7 @@ def subject_edit(rules: Rules, gap: Gap, text: str) -> Edit | None:
     if word[0].isupper() and passage.opens(gap.word):
         text, capital = capitalised(text, language), rules.capitals.of(gap.word)
         is_small = gap.word == gap.verb or not passage.is_content(passage.forms[gap.word])
-        if is_small or capital is Capital.PASSING or not rules.grammar.subjects.opens_clause:
+        if is_small or capital is Capital.PASSING or not (order and order.opens_clause):
             word = uncapitalised(word, language)
         elif capital is Capital.UNKNOWN and not passage.near(gap.word, 1).startswith("'"):
             return None

@@ -25,7 +25,8 @@ def stem_of(determiner: str) -> str | None:
 def determiner(stem: str, gender: str, case: str) -> str:
     ending = _STRONG[gender][CASES.index(case)]
     if stem == "d":
-        return "das" if gender == "n" and case in ("nom", "acc") else "d" + ending.replace("e", "ie", ending == "e")
+        is_das = gender == "n" and case in ("nom", "acc")
+        return "das" if is_das else "die" if ending == "e" else "d" + ending
     return stem.replace("eur", "euer") if _has_no_ending(stem, gender, case) else stem + ending
 
 

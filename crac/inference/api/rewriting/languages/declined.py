@@ -6,11 +6,11 @@ pronoun's gender has.
 
 import re
 
-from crac.inference.api.rewriting.capitals import Capital
 from crac.inference.api.rewriting.languages.rules import PLURAL, SINGULAR, Rules, Slot, parse_slot
-from crac.inference.api.rewriting.phrases import Phrase
+from crac.inference.api.rewriting.phrases import Kind, Phrase
 from crac.inference.api.rewriting.spelling import fold
 
+_LONGEST_HEAD_FINAL = 6
 _NOMINATIVE = parse_slot("m f n p nom")
 
 
@@ -25,6 +25,10 @@ class Declined(Rules):
     def fit(self, phrase: Phrase, slot: Slot) -> list[str] | None:
         grammar, words = self.grammar, list(phrase.words)
         keys = self._keys(phrase, slot)
+        # Where the head is last, nothing can be cut off, and an article inside shows a clause.
+        is_clause = len(words) > _LONGEST_HEAD_FINAL or grammar.articles.intersection(words[1:])
+        if is_clause and not grammar.adjectives:
+            return None
         if not keys or words[0] in grammar.numerals or words[0][0].isdigit():
             return None
         # Where the gender is open, a feminine nominative may be a masculine genitive.
@@ -46,13 +50,10 @@ class Declined(Rules):
             return []
         if phrase.is_coordinated:
             is_subject = self.passage.opens_clause(phrase.start) and "nom" in slot.cases
-            has_name_case = any(
-                self._is_noun(self.passage.forms[word], key, True)
-                for key in self.grammar.endings
-                for word in [phrase.start if self.grammar.adjectives else phrase.end - 1]
-                if key.endswith("nom")
-            )
-            return ["p nom"] if is_subject and has_name_case and slot.genders & PLURAL else []
+            head = self.passage.forms[phrase.start if self.grammar.adjectives else phrase.end - 1]
+            keys = (key for key in self.grammar.endings if key.endswith("nom"))
+            is_nominative = any(self._is_noun(head, key, phrase.is_name) for key in keys)
+            return ["p nom"] if is_subject and is_nominative and slot.genders & PLURAL else []
         return [
             key
             for key in self.grammar.endings
@@ -62,22 +63,21 @@ class Declined(Rules):
         ]
 
     def _has_lost_suffix(self, phrase: Phrase) -> bool:
-        """As a Turkish name has, whose case follows an apostrophe."""
         return self.passage.near(phrase.end - 1, 1).startswith("'")
 
     def _has_endings(self, phrase: Phrase, key: str) -> bool:
         slot, forms = parse_slot(key), self.passage.forms
-        if phrase.is_name and slot.genders <= PLURAL and phrase.capital is not Capital.UNKNOWN:
-            if self.grammar.adjectives:
-                return False  # A name that looks like a plural is mostly a genitive.
-        if slot.cases == ("nom",) and phrase.preposition and slot.genders != {"m"}:
+        is_plural, is_nominative = slot.genders <= PLURAL, slot.cases == ("nom",)
+        if is_nominative and phrase.preposition and slot.genders != {"m"}:
             return False
         if not self.grammar.adjectives:
-            if self._has_lost_suffix(phrase):
-                return slot.cases == ("nom",) and not slot.genders <= PLURAL
-            if self.grammar.language == "tr" and phrase.kind.name == "NAME":
-                return slot.cases == ("nom",) and not slot.genders <= PLURAL
-            return self._is_noun(forms[phrase.end - 1], key, phrase.is_name) and phrase.nucleus.stop == phrase.end
+            # A Turkish name has any case after an apostrophe, which is no part of the phrase.
+            if self._has_lost_suffix(phrase) or (self.grammar.language == "tr" and phrase.kind is Kind.NAME):
+                return is_nominative and not is_plural
+            is_last = phrase.nucleus.stop == phrase.end
+            return is_last and self._is_noun(forms[phrase.end - 1], key, phrase.is_name)
+        if is_plural and phrase.kind is Kind.NAME:
+            return False  # A name that looks like a plural is mostly a genitive.
         words = [n for n in range(phrase.start, phrase.nucleus.stop) if forms[n][:1].isalpha()]
         for word in words:
             form, is_last = forms[word], word == words[-1]
@@ -92,7 +92,7 @@ class Declined(Rules):
         return False
 
     def _is_invariable(self, word: int, slot: Slot, is_capital: bool) -> bool:
-        """An initial, an acronym, a foreign name, or a woman's name or title that ends like a man's."""
+        """An initial, an acronym, a foreign name, or a woman's name that ends like a man's."""
         form, spelt = self.passage.forms[word], self.passage.spelt[word]
         if spelt.isupper() or form.endswith("."):
             return True

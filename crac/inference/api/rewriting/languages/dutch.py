@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from crac.inference.api.rewriting.languages.genitives import WithGenitives
-from crac.inference.api.rewriting.languages.rules import ANY, PLURAL, SINGULAR, Slot, parse_slot
+from crac.inference.api.rewriting.languages.rules import PLURAL, SINGULAR, Slot, parse_slot
 from crac.inference.api.rewriting.phrases import Phrase
 
 _PLURAL = re.compile(r"(?:[^e]en|e[lrnm]s|jes|'s|eurs)$")
@@ -28,7 +28,7 @@ class Dutch(WithGenitives):
             return parse_slot(" ".join(known) if known else "p" if _PLURAL.search(head) else "m f").genders
         if phrase.determiner == "een":
             return SINGULAR if self._article(phrase) == "het" else SINGULAR - {"n"}
-        return (PLURAL if _PLURAL.search(head) else SINGULAR) & ANY
+        return PLURAL if _PLURAL.search(head) else SINGULAR
 
     def fit(self, phrase: Phrase, slot: Slot) -> list[str] | None:
         words = list(phrase.words)
@@ -51,7 +51,7 @@ class Dutch(WithGenitives):
         return text + "'s" if re.search("[^aeiou][aiouy]$|ia$", text) else self.genitive(text)
 
     def _article(self, phrase: Phrase) -> str | None:
-        """The definite article of an indefinite phrase, where it is known and changes no adjective."""
+        """An indefinite phrase's definite article, if that is known and changes no adjective."""
         forms = self.passage.forms[phrase.nucleus.start : phrase.nucleus.stop]
         if len(forms) > 1:
             return "de" if forms[-2].endswith("e") else None

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from crac.inference.api.rewriting.capitals import Capital
 from crac.inference.api.rewriting.edits import Edit
-from crac.inference.api.rewriting.languages.rules import ANY, PLURAL, SINGULAR, Rules, Slot, parse_slot
+from crac.inference.api.rewriting.languages.rules import PLURAL, SINGULAR, Rules, Slot, parse_slot
 from crac.inference.api.rewriting.passage import Span
 from crac.inference.api.rewriting.phrases import Kind, Phrase
 from crac.inference.api.rewriting.spelling import uncapitalised
 
-_PLURAL = re.compile(r"(?:[^siu']|[^aeiou]i(?<!is)(?<![st]i))s$|men$")
+_PLURAL = re.compile(r"[^siu']s$|men$")
 _PARTICIPLE = re.compile(r"\w{2,}[^e]ed$|\w{3,}ing$")
 _LONGEST_POSSESSOR, _LONGEST_BEFORE_PARTICLE = 5, 4
 _SPELT_OUT = {"'re": "are", "'ve": "have", "'ll": "will"}
@@ -40,16 +40,14 @@ class English(Rules):
             return PLURAL | {"n"} if phrase.is_name else PLURAL
         return SINGULAR
 
-    def slots(self, phrase: Phrase) -> list[Slot]:
-        return [Slot(self.genders(phrase) & ANY, ("nom",))]
-
     def fit(self, phrase: Phrase, slot: Slot) -> list[str] | None:
         grammar, words = self.grammar, list(phrase.words)
         forms = self.passage.forms[phrase.start : phrase.end]
         if not self.genders(phrase) & slot.genders:
             return None
         if phrase.is_bare_name:
-            if " ".join(forms) in grammar.articled_names or forms[0] in grammar.articled_names:
+            is_union = forms[0] == "united" and forms[-1] in ("states", "kingdom", "nations")
+            if is_union or (len(forms) == 1 and forms[0] in grammar.articled_names):
                 words[0] = "the " + words[0]
             return words
         if forms[0] in grammar.numerals or forms[0].isdigit():
@@ -57,7 +55,10 @@ class English(Rules):
             return words if len(words) > 1 and self.passage.is_content(forms[1]) else None
         if not phrase.determiner and "'s" not in forms and "'" not in forms:
             # Without a determiner it is a kind, unless it is some of a kind: `she bought apples`.
-            is_kind = self.passage.opens(phrase.start) and phrase.end == phrase.span.end
+            is_subject = self.passage.opens(phrase.start) or (
+                self.passage.near(phrase.start, -1) in ("if", "when", "that", "because", "while")
+            )
+            is_kind = is_subject and phrase.end == phrase.span.end
             return words if is_kind else None
         for number, form in enumerate(forms):
             if form in grammar.indefinites and (not number or forms[number - 1] in ("and", ",")):
@@ -69,7 +70,7 @@ class English(Rules):
     def possessive(self, text: str, phrase: Phrase, slot: Slot) -> str | None:
         rest = self.passage.forms[phrase.nucleus.stop : phrase.end]
         is_modified = self._head(phrase) < phrase.nucleus[-1] or (rest and rest[0] != "of")
-        if is_modified or not text[-1].isalnum() and text[-1] != ".":
+        if is_modified or not (text[-1].isalnum() or text[-1] == "."):
             return None
         if (rest or phrase.is_coordinated) and len(phrase.words) > _LONGEST_POSSESSOR:
             return None

@@ -26,22 +26,21 @@ class WithGenitives(Rules):
             return False
         if form in self.grammar.name_genders or not passage.spelt[last][-1].islower():
             return False
+        if form[:-1] in passage.vocabulary and len(form) > 4:
+            return True
         if self.grammar.rules != "german":
             return passage.is_content(after)
-        is_noun = [
-            passage.is_content(passage.near(word, step)) and passage.spelt[word + step][0].isupper()
-            for word, step in ((phrase.start, -1), (last, 1), (last, 2))
-        ]
-        follows_noun = is_noun[0] and not passage.opens(phrase.start - 1)
+        follows_noun = passage.is_capitalised(phrase.start, -1) and not passage.opens(phrase.start - 1)
         has_adjective = passage.is_content(after) and after.endswith(("e", "em", "en", "er", "es"))
-        return follows_noun or is_noun[1] or (has_adjective and is_noun[2])
+        precedes_noun = passage.is_capitalised(last, 1)
+        return follows_noun or precedes_noun or (has_adjective and passage.is_capitalised(last, 2))
 
     def genitive(self, name: str) -> str:
         return name + ("'" if name.endswith(("s", "ß", "x", "z")) else "s")
 
     def is_simple_name(self, phrase: Phrase) -> bool:
         """Not `Anna und Tom` or `Annas Hund`, which take no further ending."""
-        has_possessor = phrase.start + 1 in self.passage.ends.get(phrase.start, ())
+        has_possessor = self.passage.is_mention(phrase.start)
         is_owned = has_possessor and len(phrase.words) > 1 and phrase.words[0].endswith("s")
         is_plain = phrase.is_bare_name and not phrase.is_coordinated and not is_owned
         return is_plain and phrase.words[-1][-1].isalpha()

@@ -14,6 +14,7 @@ _BY_ENDING = {
     "n": re.compile(r"(?:[^aeiousräüö]chen|lein|ium|ment)$"),
     "p": re.compile(r"(?:\w\wungen|heiten|keiten|schaften|ionen|innen|leute|kinder)$"),
 }
+_IN_NAMES = re.compile("(?:isch|tsch|lich|al|neu|rot|weiß|groß|frei|ig|vereint|igt)e[mnrs]?$")
 _LONGEST_CLAUSE = 12
 
 
@@ -39,9 +40,8 @@ class German(WithGenitives):
         readings = self._readings(phrase)
         cases = {case for _, case in readings}
         # Straight after a noun, `der Firma` is a genitive.
-        before = self.passage.near(phrase.start, -1)
-        follows_noun = self.passage.is_content(before) and self.passage.spelt[phrase.start - 1][0].isupper()
-        if "gen" in cases and (follows_noun or cases == {"gen"} or phrase.preposition in self.grammar.words["genitive"]):
+        is_governed = phrase.preposition in self.grammar.words["genitive"]
+        if "gen" in cases and (is_governed or self.passage.is_capitalised(phrase.start, -1)):
             return []
         if "nom" not in cases and not phrase.preposition and self._may_precede_subject(phrase.start, phrase.end - 1):
             return []
@@ -144,7 +144,7 @@ class German(WithGenitives):
         spelt = self.passage.spelt
         noun = next((word for word in phrase.nucleus if spelt[word][0].isupper()), None)
         if noun is not None and noun + 1 in phrase.nucleus and spelt[noun + 1][0].isupper():
-            return noun + bool(re.search("(?:isch|tsch|lich|al|neu|rot|weiß|groß|frei|heilig|vereint|vereinigt)e[mnrs]?$", spelt[noun].lower()))
+            return noun + bool(_IN_NAMES.search(spelt[noun].lower()))
         return noun
 
     def _noun_genders(self, form: str, determiner: str) -> list[str]:

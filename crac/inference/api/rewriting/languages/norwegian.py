@@ -18,7 +18,8 @@ class Norwegian(WithGenitives):
     def phrase(self, span: Span) -> Phrase | None:
         phrase = super().phrase(span)
         if phrase is None or phrase.determiner:
-            return phrase
+            is_stray = phrase and phrase.determiner == "det" and phrase.is_name
+            return None if is_stray else phrase
         last = phrase.words[-1]
         if phrase.capital is Capital.UNKNOWN and len(phrase.words) == 1 and self._has_noun_stem(last.lower()):
             return replace(phrase, words=(last.lower(),), kind=Kind.DESCRIPTION, capital=Capital.PASSING)
@@ -64,6 +65,9 @@ class Norwegian(WithGenitives):
 
     def possessive(self, text: str, phrase: Phrase, slot: Slot) -> str | None:
         is_noun = len(text.split()) == 1 and text.isalpha()
+        is_titled = len(phrase.words) <= 3 and all(w[0].isupper() for w in phrase.words[1:])
+        if is_titled and not phrase.determiner and not phrase.is_name and text[-1].isalpha():
+            return self.genitive(text)
         return self.genitive(text) if is_noun or self.is_simple_name(phrase) else None
 
     def replace(self, word: int, text: str, phrase: Phrase, slot: Slot) -> Edit | None:
