@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from crac.corpus.persons import PERSONS
 from crac.resources import CONF
@@ -52,14 +52,14 @@ class Grammar(Settings):
     """The definite ones."""
     demonstratives: Words = _NONE
     possessives: Words = _NONE
-    indefinites: dict[str, str] = {}
+    indefinites: dict[str, str] = Field(default_factory=dict)
     """Each indefinite article, with the definite one that takes its place."""
     quantifiers: Words = _NONE
     """Words that open a phrase which cannot be repeated, negative and interrogative ones too."""
     numerals: Words = _NONE
     prepositions: Words = _NONE
     of: Words = _NONE
-    contractions: dict[str, str] = {}
+    contractions: dict[str, str] = Field(default_factory=dict)
     """Each spelt out as its preposition and its article or pronoun."""
     particles: Words = _NONE
     """Words that belong to the name that follows them."""
@@ -78,32 +78,32 @@ class Grammar(Settings):
     suffixes: str = "(?!)"
     """The shape of what an apostrophe joins to the end of a word."""
 
-    nouns: dict[str, Words] = {}
+    nouns: dict[str, Words] = Field(default_factory=dict)
     """Frequent common nouns and titles, by gender."""
     noun_endings: str = "(?!)"
     """Endings that common nouns have and names do not."""
-    names: dict[str, Words] = {}
+    names: dict[str, Words] = Field(default_factory=dict)
     """Frequent names whose ending looks like another case or number, by gender."""
     articled_names: Words = _NONE
     """Names that cannot be a subject without their article."""
-    genders: dict[str, Words] = {}
+    genders: dict[str, Words] = Field(default_factory=dict)
     """The determiners that go with each gender."""
-    endings: dict[str, str] = {}
+    endings: dict[str, str] = Field(default_factory=dict)
     """For each gender and case, the shape of a noun."""
-    adjectives: dict[str, str] = {}
+    adjectives: dict[str, str] = Field(default_factory=dict)
     """The same for an adjective before it. Without these, a phrase's last word is its head."""
     invariable: str = "(?!)"
     """The shape of a name that is the same in every case."""
 
-    words: dict[str, Words] = {}
+    words: dict[str, Words] = Field(default_factory=dict)
     """Further lists, for the patterns and the rules."""
     dummies: Patterns = ()
     """Where a pronoun refers to nothing, whatever it is linked to."""
     stays: Patterns = ()
     """Where only a pronoun is grammatical."""
-    replaced: dict[str, str] = {}
+    replaced: dict[str, str] = Field(default_factory=dict)
     """Where a pronoun is replaced, with the genders and cases that it has there."""
-    joins: dict[str, str | None] = {}
+    joins: dict[str, str | None] = Field(default_factory=dict)
     """How a word changes before a phrase, or None if that cannot be known."""
     subjects: WordOrder | None = None
 

@@ -2,8 +2,6 @@ import json
 import pickle
 import re
 
-import pytest
-
 from crac.corpus import document as corpus
 from crac.corpus.formats.conllu import read_conllu
 from crac.corpus.text.offsets import from_text
@@ -61,39 +59,3 @@ def test_an_empty_document():
     document = marked("")
     assert document.to_dict() == {"text": "", "sentences": [], "entities": []}
     assert document.to_conllu() == document.resolved_text() == ""
-
-
-@pytest.mark.parametrize(
-    ("language", "text", "expected"),
-    [
-        ("en", "[1 The man] sat. Then [1 he] slept.", "The man sat. Then the man slept."),
-        ("en", "I saw [1 the\nman]. [1 He] ran.", "I saw the\nman. The man ran."),
-        ("en", "As [1 she] sat, [1 the girl], [1 Ann], sang.", "As Ann sat, the girl, Ann, sang."),
-        ("en", "[1 Ann] fed [2 [1 her] dog].", "Ann fed Ann's dog."),
-        ("en", "[1 Ann] knew I saw [1 her].", "Ann knew I saw Ann."),
-        ("en", "[1 Ann] knew I saw [1 her] duck.", None),
-        ("en", "[1 The boys] ate [1 their] food.", "The boys ate the boys' food."),
-        ("en", "[1 Tom's] dog bit [1 him].", "Tom's dog bit Tom."),
-        ("en", "[1 Tom, a vet], said [1 he] left.", "Tom, a vet, said Tom left."),
-        ("en", "[1 Dogs] bark as [1 they] meet dogs.", "Dogs bark as dogs meet dogs."),
-        ("en", "[1 Tom] said: [1 I] hurt [1 myself], see [1 my] arm.", None),
-        ("en", "[1 I] left, [1 he] said.", None),
-        ("en", "[1 The boys] say [1 they]'re in.", None),
-        ("en", "[1 A man with [1 his] hat] sat.", None),
-        (
-            "en",
-            "[1 Tom] met [2 [1 his] aunt]. [2 She] waved.",
-            "Tom met Tom's aunt. Tom's aunt waved.",
-        ),
-        ("en", "[1 [2 His] aunt] met [2 [1 her] son].", "Her son's aunt met his aunt's son."),
-        ("de", "[1 Anna] kam. [1 Sie] sah [2 [1 ihren] Hund].", "Anna kam. Anna sah Annas Hund."),
-        ("de", "[1 Der Mann] sah, dass [1 er] fror.", "Der Mann sah, dass der Mann fror."),
-        ("de", "[1 Der Mann] sah [1 seinen] Hund.", None),
-        ("de", "[1 Frau Li], kommen [1 Sie]!", None),
-        ("fr", "[1 Paul] dort. [1 Il] sait qu'[1 il] ment.", "Paul dort. Paul sait qu'il ment."),
-        (None, "[1 Анна] пришла. [1 Она] спит.", "Анна пришла. Анна спит."),
-    ],
-)
-def test_pronouns_are_replaced_only_where_it_is_safe(language, text, expected):
-    document = marked(text, language)
-    assert document.resolved_text() == (expected or document.text)

@@ -1,7 +1,6 @@
 """Zeros in the library and in `crac predict`."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
@@ -9,12 +8,9 @@ from typer.testing import CliRunner
 
 import crac
 from crac.cli.main import app
-from crac.corpus import document as corpus
 from crac.corpus.formats.conllu import format_conllu, read_conllu
-from crac.corpus.text.offsets import from_text
 from crac.corpus.validation import validate
-from crac.corpus.zeros import Zero, with_zeros, without_empty_nodes
-from crac.inference.api.results import Document
+from crac.corpus.zeros import without_empty_nodes
 from crac.source import Source
 from tests import tiny
 
@@ -47,42 +43,6 @@ def test_the_library_refuses_zeros_that_it_cannot_predict(tiny_model, tiny_zero_
         crac.load(tiny_zero_model).predict(SENTENCES, mentions=[(0, 1)], zeros=True)
     with pytest.raises(TypeError, match="True or False"):
         crac.load(tiny_zero_model).predict(SENTENCES, zeros="keep")
-
-
-@pytest.mark.parametrize(
-    ("language", "text", "expected"),
-    [
-        ("es", "[Lucía] vino. Compró∅ pan.", "Lucía vino. Lucía compró pan."),
-        ("es", "[La niña] vino. No se lo ha dicho∅.", "La niña vino. La niña no se lo ha dicho."),
-        (
-            "es",
-            "[El gato] vino y dicen que es muy alto∅.",
-            "El gato vino y dicen que el gato es muy alto.",
-        ),
-        ("es", "Vi [a una médica]. ¿Sabe∅ algo?", "Vi a una médica. ¿Una médica sabe algo?"),
-        ("es", "[Ana] dijo: «Quiero∅ pan».", None),
-        ("es", "[Ana] vino. Hemos comido∅.", None),
-        ("es", "[Ella] vino. Compró∅ pan.", None),
-        ("cs", "[Petr] má kolo. Ukázal∅ ho sestře.", "Petr má kolo. Ukázal ho Petr sestře."),
-        ("cs", "[Petr] přišel. Koupil∅ jsem chléb.", None),
-        ("it", "[Anna] arriva. Non ha mangiato∅.", "Anna arriva. Anna non ha mangiato."),
-        ("pt", "[A Marta] chegou. Depois comeu∅.", "A Marta chegou. Depois a Marta comeu."),
-        ("hu", "[Az orvos] jött. Nem evett∅.", "Az orvos jött. Az orvos nem evett."),
-        ("fi", "[Anna] tuli. Söi∅.", "Anna tuli. Anna söi."),
-    ],
-)
-def test_a_dropped_subject_is_spelt_out_where_a_name_can_stand(language, text, expected):
-    plain = re.sub(r"[\[\]∅]", "", text)
-    document = from_text(plain, language=language)
-    start, end, verb = text.index("["), text.index("]") - 1, text.index("∅") - 2
-    words = tuple(n for n, word in enumerate(document.words) if start <= word.offsets[0] < end)
-    (parent,) = (n for n, word in enumerate(document.words) if word.offsets[1] == verb)
-    mentions = (corpus.Mention(words, words[-1]), corpus.Mention((parent + 1,), parent + 1))
-    for relation, result in [("nsubj", expected or plain), ("obj", plain)]:
-        found = with_zeros(document, [Zero(parent, relation)]).with_entities(
-            (corpus.Entity(mentions),)
-        )
-        assert Document(found, language=language, zeros=True).resolved_text() == result
 
 
 @pytest.fixture

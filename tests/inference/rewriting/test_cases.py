@@ -24,7 +24,9 @@ def cases():
             elif line and not line.startswith(("#", " ")):
                 below = lines[number + 1]
                 expected = below.strip().replace("\\n", "\n") if below.startswith(" ") else None
-                yield pytest.param(path.stem, options, line, expected, id=f"{path.stem}:{number + 1}")
+                yield pytest.param(
+                    path.stem, options, line, expected, id=f"{path.stem}:{number + 1}"
+                )
 
 
 @pytest.mark.parametrize(("language", "options", "line", "expected"), list(cases()))
@@ -39,5 +41,5 @@ def test_case(language, options, line, expected):
 
 def test_every_language_with_rules_has_cases():
     with_rules = {language for language, grammar in GRAMMARS.items() if grammar.rules}
-    assert with_rules == set("ca cs de en es fr hu it lt nl no pl pt ru tr".split())
+    assert " ".join(sorted(with_rules)) == "ca cs de en es fr hu it lt nl no pl pt ru tr"
     assert with_rules <= {path.stem for path in FILES}

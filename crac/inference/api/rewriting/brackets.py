@@ -52,7 +52,9 @@ def _label(replacer: Replacer, referent: Referent, span: Span) -> str | None:
         if not referent.phrases or not _is_third_person(passage, referent, span, word):
             return None
     for phrase in [*referent.candidates(word), *referent.phrases[:1]]:
-        if not phrase.span.start <= word < phrase.span.end and (text := replacer.text(phrase, replacer.rules.label(phrase), word)):
+        if not phrase.span.start <= word < phrase.span.end and (
+            text := replacer.text(phrase, replacer.rules.label(phrase), word)
+        ):
             return text
     return None
 
@@ -69,7 +71,11 @@ def _participant(replacer: Replacer, referent: Referent, word: int) -> str | Non
     name = voice.speaker if person.role == "speaker" else voice.addressee
     for span in referent.spans[:20] if name is None else ():
         other = persons.get(passage.forms[span.head])
-        if other and other.role == "speaker" and replacer.voices[span.head].speaker != voice.speaker:
+        if (
+            other
+            and other.role == "speaker"
+            and replacer.voices[span.head].speaker != voice.speaker
+        ):
             name = name or replacer.voices[span.head].speaker
     return " ".join(re.sub(r"[\[\]*`<>|\\]", " ", name or "").split())
 
@@ -81,14 +87,22 @@ def _is_third_person(passage: Passage, referent: Referent, span: Span, word: int
         return False
     if grammar.third:
         bare = re.sub("^-(?:t-)?", "", "".join(forms))
-        is_phrase = forms[0] in grammar.third and forms[0] not in grammar.determiners and span not in referent.found
-        is_listed = bare in grammar.third or (is_phrase and not any(passage.is_content(f) and f[0] != "'" for f in forms))
+        is_phrase = (
+            forms[0] in grammar.third
+            and forms[0] not in grammar.determiners
+            and span not in referent.found
+        )
+        is_listed = bare in grammar.third or (
+            is_phrase and not any(passage.is_content(f) and f[0] != "'" for f in forms)
+        )
         if is_listed or grammar.rules:
             return is_listed and refers(passage, word, context(passage, word))
     if len(forms) > 1:
         return False
     if passage.words[word].upos not in (None, "X"):
-        is_other = passage.feature(word, "Person") in ("1", "2") or passage.feature(word, "PronType") in ("Rel", "Int")
+        is_other = passage.feature(word, "Person") in ("1", "2") or passage.feature(
+            word, "PronType"
+        ) in ("Rel", "Int")
         return passage.words[word].upos in ("PRON", "DET") and not is_other
     return not grammar.third and span not in referent.found and forms[0].isalpha()
 
@@ -99,8 +113,13 @@ def _written_end(passage: Passage, word: int) -> int:
         after = passage.near(word, 1)
         if not after or passage.gap(word + 1) or is_unspaced(after[0]):
             break
-        is_joint = after == "-" and passage.near(word, 2)[:1].isalpha() and not passage.gap(word + 2)
-        if not (is_joint or after.lstrip("'-")[:1].isalpha()) or passage.words[word + 1].is_verbatim:
+        is_joint = (
+            after == "-" and passage.near(word, 2)[:1].isalpha() and not passage.gap(word + 2)
+        )
+        if (
+            not (is_joint or after.lstrip("'-")[:1].isalpha())
+            or passage.words[word + 1].is_verbatim
+        ):
             break
         word += 1
     return passage.offsets[word][1]

@@ -38,7 +38,9 @@ class Capitals:
             return Capital.NONE
         if not passage.opens(word):
             is_article = form in grammar.articles and bool(passage.near(word, 1))
-            return Capital.PASSING if is_article and passage.spelt[word + 1].islower() else Capital.OWN
+            return (
+                Capital.PASSING if is_article and passage.spelt[word + 1].islower() else Capital.OWN
+            )
         if form in grammar.determiners or form in grammar.numerals or form in grammar.contractions:
             return Capital.PASSING
         if tag == "PROPN" or spelt[1:] != spelt[1:].lower() or form in grammar.name_genders:
@@ -51,7 +53,9 @@ class Capitals:
             return Capital.PASSING if is_title else Capital.OWN
         if self.is_proper(word) and form not in grammar.noun_genders:
             return Capital.OWN
-        return Capital.PASSING if tag in ("NOUN", "ADJ") or self.is_common(word) else Capital.UNKNOWN
+        return (
+            Capital.PASSING if tag in ("NOUN", "ADJ") or self.is_common(word) else Capital.UNKNOWN
+        )
 
     def is_common(self, word: int) -> bool:
         """Whether there is a sign that it is no name."""
@@ -72,7 +76,9 @@ class Capitals:
         passage, grammar = self._passage, self._grammar
         common = {self._stem(spelt) for spelt in set(passage.spelt) if not spelt[:1].isupper()}
         proper = set()
-        articles = {*grammar.determiners, *grammar.contractions} if grammar.rules == "german" else ()
+        articles = (
+            {*grammar.determiners, *grammar.contractions} if grammar.rules == "german" else ()
+        )
         for word in (n for n, spelt in enumerate(passage.spelt) if spelt[:1].isupper()):
             # Every German noun has a capital. After a comma, `der` may be a relative pronoun.
             if passage.near(word, -1) in articles and passage.near(word, -2) != ",":

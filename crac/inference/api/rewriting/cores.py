@@ -79,7 +79,9 @@ def _is_list(passage: Passage, span: Span, start: int) -> bool:
 def _joins_adjectives(passage: Passage, span: Span, start: int, comma: int) -> bool:
     """As in `a big, old dog`."""
     before, after = passage.spelt[comma - 1], passage.near(comma, 1)
-    is_between = before.islower() and passage.is_content(after) and passage.spelt[comma + 1].islower()
+    is_between = (
+        before.islower() and passage.is_content(after) and passage.spelt[comma + 1].islower()
+    )
     return is_between and span.head > comma and comma - start <= 3
 
 

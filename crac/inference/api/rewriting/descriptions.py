@@ -34,14 +34,18 @@ def is_named(passage: Passage, phrase: Phrase) -> bool:
 def adds_to(passage: Passage, name: Phrase, phrase: Phrase) -> bool:
     """Whether the name says more than the phrase, in whatever case the two are."""
     size = 3 if passage.grammar.rules == "declined" else None
-    own, other = ({fold(w)[:size] for w in p.words if passage.is_content(fold(w))} for p in (name, phrase))
+    own, other = (
+        {fold(w)[:size] for w in p.words if passage.is_content(fold(w))} for p in (name, phrase)
+    )
     return not own <= other and (phrase.is_name or name.is_name or not own & other)
 
 
 def description_edits(rules: Rules, referent: Referent) -> Iterator[Edit | None]:
     passage = rules.passage
     for phrase in find_descriptions(passage, referent):
-        names = [p for p in referent.candidates(phrase.start) if p.is_name and p.start < phrase.start]
+        names = [
+            p for p in referent.candidates(phrase.start) if p.is_name and p.start < phrase.start
+        ]
         if phrase.is_bare_name and any(set(phrase.words) <= set(name.words) for name in names):
             yield _full_name(rules, phrase, names)
         elif _is_plain_description(passage, phrase):
@@ -67,7 +71,12 @@ def _full_name(rules: Rules, short: Phrase, names: list[Phrase]) -> Edit | None:
     """The short name's words are among the full one's, so the two have the same case."""
     passage, last = rules.passage, short.end - 1
     name = next((name for name in names if set(short.words) <= set(name.words)), None)
-    if name is None or not name.is_bare_name or name.is_coordinated or len(name.words) == len(short.words):
+    if (
+        name is None
+        or not name.is_bare_name
+        or name.is_coordinated
+        or len(name.words) == len(short.words)
+    ):
         return None
     if passage.near(short.start, -1) in passage.grammar.determiners - passage.grammar.subordinators:
         return None

@@ -80,5 +80,7 @@ def _is_out_of_place(passage: Passage, word: int) -> bool:
 def _is_conjoined_pronoun(passage: Passage, word: int) -> bool:
     """As in `Tom and I`."""
     form, grammar = passage.forms[word], passage.grammar
-    is_personal = (form in grammar.persons or form in grammar.third) and form not in grammar.determiners
+    is_personal = (
+        form in grammar.persons or form in grammar.third
+    ) and form not in grammar.determiners
     return is_personal and passage.forms[word - 1] in grammar.conjunctions

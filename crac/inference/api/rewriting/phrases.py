@@ -71,7 +71,16 @@ def find_phrase(passage: Passage, capitals: Capitals, span: Span) -> Phrase | No
     )
     kind = _kind(passage, capitals, range(first, end), capital, determiner)
     return Phrase(
-        span, start, end, tuple(words), kind, capital, determiner, preposition, nucleus, is_coordinated
+        span,
+        start,
+        end,
+        tuple(words),
+        kind,
+        capital,
+        determiner,
+        preposition,
+        nucleus,
+        is_coordinated,
     )
 
 
@@ -99,15 +108,19 @@ def _has_article_outside(passage: Passage, core: range) -> bool:
     return not (is_relative or is_modifier or before in grammar.prepositions)
 
 
-def _kind(passage: Passage, capitals: Capitals, rest: range, capital: Capital, determiner: str) -> Kind:
+def _kind(
+    passage: Passage, capitals: Capitals, rest: range, capital: Capital, determiner: str
+) -> Kind:
     """`rest` is what follows the determiner."""
     grammar, spelt, forms = passage.grammar, passage.spelt, passage.forms
     links = _IN_NAMES | grammar.conjunctions | grammar.of | grammar.particles | grammar.articles
-    is_capitalised = [spelt[n] != spelt[n].lower() or passage.words[n].upos == "PROPN" for n in rest]
-    if not determiner and len(rest) == 1 and not passage.near(rest.start, -1):
-        # A writer who opens a sentence without a capital gives none to names either.
-        if spelt[rest.start].islower() and not capitals.is_listed(rest.start):
-            return Kind.LIKELY_NAME
+    is_capitalised = [
+        spelt[n] != spelt[n].lower() or passage.words[n].upos == "PROPN" for n in rest
+    ]
+    # A writer who opens a sentence without a capital gives none to names either.
+    is_first = not determiner and len(rest) == 1 and not passage.near(rest.start, -1)
+    if is_first and spelt[rest.start].islower() and not capitals.is_listed(rest.start):
+        return Kind.LIKELY_NAME
     is_name = any(is_capitalised) and all(
         has_capital or forms[n] in links or forms[n][:1].isdigit()
         for n, has_capital in zip(rest, is_capitalised, strict=True)

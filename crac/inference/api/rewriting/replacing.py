@@ -48,7 +48,7 @@ class Replacer:
         return (edit for edit in edits if edit and not self.links.is_broken_by(edit))
 
     def text(self, phrase: Phrase, words: Sequence[str], word: int, depth: int = 0) -> str | None:
-        """The phrase with its own pronouns resolved, or None if it means something else at `word`."""
+        """The phrase with its pronouns resolved, or None if it means something else at `word`."""
         grammar, words = self.passage.grammar, list(words)
         for inner in range(phrase.start, phrase.end):
             form = self.passage.forms[inner]
@@ -74,7 +74,9 @@ class Replacer:
         words = (pronoun_of(passage, span) for span in free)
         slots = {w: slot for w in words if w is not None and (slot := find_slot(passage, w))}
         # A `he` among the `she`s of an entity is a wrong link.
-        votes = Counter(g for s in slots.values() if s.genders <= SINGULAR for g in sorted(s.genders))
+        votes = Counter(
+            g for s in slots.values() if s.genders <= SINGULAR for g in sorted(s.genders)
+        )
         usual = max(votes, key=votes.__getitem__, default=None)
         for word, slot in slots.items():
             if usual in slot.genders or not slot.genders <= SINGULAR:
@@ -84,7 +86,11 @@ class Replacer:
         referent, slot = self._pronouns[word]
         for phrase, text in self._texts(referent, word, slot, depth):
             if edit := self.rules.replace(word, text, phrase, slot):
-                return edit._replace(text=edit.text.upper()) if is_shouted(self.passage, word) else edit
+                return (
+                    edit._replace(text=edit.text.upper())
+                    if is_shouted(self.passage, word)
+                    else edit
+                )
         return None
 
     def _subject(self, referent: Referent, zero: Span) -> Edit | None:
@@ -95,7 +101,9 @@ class Replacer:
         texts = self._texts(referent, gap.word, gap.slot, 0)
         return next((subject_edit(self.rules, gap, text) for _, text in texts), None)
 
-    def _texts(self, referent: Referent, word: int, slot: Slot, depth: int) -> Iterator[tuple[Phrase, str]]:
+    def _texts(
+        self, referent: Referent, word: int, slot: Slot, depth: int
+    ) -> Iterator[tuple[Phrase, str]]:
         for phrase in referent.candidates(word):
             if self._has_doubtful_capital(phrase) and not self.passage.opens(word):
                 continue
@@ -114,7 +122,9 @@ class Replacer:
         if (word, depth) not in self._inner:
             edit = self._pronoun(word, depth + 1) if word in self._pronouns else None
             is_alone = edit is not None and edit[:2] == self.passage.offsets[word]
-            self._inner[word, depth] = self._uncapitalised(word, edit.text) if edit and is_alone else None
+            self._inner[word, depth] = (
+                self._uncapitalised(word, edit.text) if edit and is_alone else None
+            )
         return self._inner[word, depth]
 
     def _uncapitalised(self, word: int, text: str) -> str:

@@ -33,7 +33,9 @@ def refers(passage: Passage, word: int, around: str) -> bool:
     marks = QUOTES | SINGLE_QUOTES
     if passage.near(word, -1) in marks and passage.near(word, 1) in marks:
         return False
-    is_dummy = passage.words[word].deprel == "expl" or matches(grammar.language, grammar.dummies, around)
+    is_dummy = passage.words[word].deprel == "expl" or matches(
+        grammar.language, grammar.dummies, around
+    )
     return not is_dummy and not is_polite(passage, word)
 
 
@@ -49,9 +51,17 @@ def find_slot(passage: Passage, word: int) -> Slot | None:
     if passage.forms[word] not in grammar.third or _is_joined(passage, word):
         return None
     around = context(passage, word)
-    found = (f for pattern, f in grammar.replaced.items() if compiled(grammar.language, pattern).search(around))
+    found = (
+        f
+        for pattern, f in grammar.replaced.items()
+        if compiled(grammar.language, pattern).search(around)
+    )
     features = next(found, None)
-    if features is None or not refers(passage, word, around) or matches(grammar.language, grammar.stays, around):
+    if (
+        features is None
+        or not refers(passage, word, around)
+        or matches(grammar.language, grammar.stays, around)
+    ):
         return None
     slot = parse_slot(features)
     if "poss" not in slot.cases or slot.is_possessive:
@@ -69,7 +79,11 @@ def _is_joined(passage: Passage, word: int) -> bool:
     return (
         before[-1:].isalnum()
         or after[:1].isalnum()
-        or (before.endswith((*_JOINTS, ".")) and before[0].isalnum() and passage.spelt[word].islower())
+        or (
+            before.endswith((*_JOINTS, "."))
+            and before[0].isalnum()
+            and passage.spelt[word].islower()
+        )
         or (after.startswith((*_JOINTS, ".")) and after[-1].isalnum() and not after[-1].isupper())
         or "/" in (passage.near(word, -1), passage.near(word, 1))
     )

@@ -32,7 +32,11 @@ def find_gap(passage: Passage, zero: Span) -> Gap | None:
     """None for another zero than a subject, and for a verb that a name cannot be the subject of."""
     order, verb = passage.grammar.subjects, zero.head
     relations = (relation for _, relation in passage.document.words[zero.mention.head].deps)
-    if order is None or not is_predicted(passage, zero) or not any(r.startswith("nsubj") for r in relations):
+    if (
+        order is None
+        or not is_predicted(passage, zero)
+        or not any(r.startswith("nsubj") for r in relations)
+    ):
         return None
     finite = _finite(passage, order, verb)
     if not is_third_person(passage, zero):
@@ -66,7 +70,11 @@ def is_third_person(passage: Passage, zero: Span) -> bool:
     finite = _finite(passage, order, verb)
     forms = [passage.forms[finite][-30:]]
     if order.enclitics:
-        forms += [form for step in (-2, -1, 1) if (form := passage.near(finite, step)) in passage.grammar.verbs]
+        forms += [
+            form
+            for step in (-2, -1, 1)
+            if (form := passage.near(finite, step)) in passage.grammar.verbs
+        ]
     return not any(re.fullmatch(order.others, form) for form in forms)
 
 
@@ -92,7 +100,11 @@ def _finite(passage: Passage, order: WordOrder, verb: int) -> int:
 def _first(passage: Passage, order: WordOrder, finite: int) -> int | None:
     """The word that the subject goes before."""
     for first in range(finite, finite - _LONGEST_CLAUSE, -1):
-        goes_on = not passage.opens_clause(first) if order.opens_clause else passage.near(first, -1) in order.proclitics
+        goes_on = (
+            not passage.opens_clause(first)
+            if order.opens_clause
+            else passage.near(first, -1) in order.proclitics
+        )
         if not goes_on:
             return first
     return None

@@ -52,7 +52,9 @@ def noun(grammar: Grammar, word: str, gender: str, source: str, target: str) -> 
     if gender != "m" or (source == "nom") == (target == "nom"):
         return word
     if target != "nom":
-        if form.endswith(("herr", "bauer", "nachbar")) or (_is_weak(grammar, form) and form[-1] == "e"):
+        if form.endswith(("herr", "bauer", "nachbar")) or (
+            _is_weak(grammar, form) and form[-1] == "e"
+        ):
             return word + "n"
         return word + "en" if _is_weak(grammar, form) else None if form.endswith("e") else word
     for ending in ("en", "n"):
@@ -76,8 +78,16 @@ def _plural(grammar: Grammar, word: str, target: str) -> str | None:
     form = word.lower()
     if target == "dat":
         return word + "n" if form.endswith(("e", "er", "el")) else word
-    if not form.endswith("n") or _PLURAL_IN_N.search(form) or "p" in grammar.noun_genders.get(form, ()):
+    if (
+        not form.endswith("n")
+        or _PLURAL_IN_N.search(form)
+        or "p" in grammar.noun_genders.get(form, ())
+    ):
         return word
     if _is_weak(grammar, form[:-1]) or _is_weak(grammar, form[:-2]):
         return word
-    return word[:-1] if "p" in grammar.noun_genders.get(form[:-1], ()) or form.endswith("lern") else None
+    return (
+        word[:-1]
+        if "p" in grammar.noun_genders.get(form[:-1], ()) or form.endswith("lern")
+        else None
+    )

@@ -32,14 +32,18 @@ class Declined(Rules):
         if not keys or words[0] in grammar.numerals or words[0][0].isdigit():
             return None
         # Where the gender is open, a feminine nominative may be a masculine genitive.
-        is_open = len(slot.genders & SINGULAR) > 1 and all(parse_slot(k).genders == {"f"} for k in keys)
+        is_open = len(slot.genders & SINGULAR) > 1 and all(
+            parse_slot(k).genders == {"f"} for k in keys
+        )
         if is_open and grammar.adjectives and not self.passage.opens_clause(phrase.start):
             return None
         if phrase.determiner in grammar.indefinites:
             article = grammar.indefinites[phrase.determiner]
             is_before_vowel = article == "a" and re.match("[aáeéiíoóöőuúüű]", fold(words[1]))
             words[0] = "az" if is_before_vowel else article
-            return words if self.passage.is_content(fold(words[1])) and words[1][0].isalpha() else None
+            return (
+                words if self.passage.is_content(fold(words[1])) and words[1][0].isalpha() else None
+            )
         needs_article = grammar.articles and not phrase.determiner and words[0].islower()
         return None if needs_article else words
 
@@ -72,7 +76,9 @@ class Declined(Rules):
             return False
         if not self.grammar.adjectives:
             # A Turkish name has any case after an apostrophe, which is no part of the phrase.
-            if self._has_lost_suffix(phrase) or (self.grammar.language == "tr" and phrase.kind is Kind.NAME):
+            if self._has_lost_suffix(phrase) or (
+                self.grammar.language == "tr" and phrase.kind is Kind.NAME
+            ):
                 return is_nominative and not is_plural
             is_last = phrase.nucleus.stop == phrase.end
             return is_last and self._is_noun(forms[phrase.end - 1], key, phrase.is_name)
@@ -81,7 +87,9 @@ class Declined(Rules):
         words = [n for n in range(phrase.start, phrase.nucleus.stop) if forms[n][:1].isalpha()]
         for word in words:
             form, is_last = forms[word], word == words[-1]
-            is_capital = self.passage.spelt[word][0].isupper() and (word > phrase.start or phrase.is_name)
+            is_capital = self.passage.spelt[word][0].isupper() and (
+                word > phrase.start or phrase.is_name
+            )
             is_fixed = self._is_invariable(word, slot, is_capital)
             is_adjective = re.search(f"(?:{self.grammar.adjectives.get(key, '(?!)')})$", form)
             if is_last and is_fixed and is_capital:
@@ -98,13 +106,17 @@ class Declined(Rules):
             return True
         if is_capital and re.fullmatch(self.grammar.invariable, form):
             return True
-        is_masculine = self._is_noun(form, "m nom", False) and not self._is_noun(form, "f nom", False)
+        is_masculine = self._is_noun(form, "m nom", False) and not self._is_noun(
+            form, "f nom", False
+        )
         is_title = form in self.grammar.words.get("titles", ())
         return slot.genders == {"f"} and is_masculine and (is_capital or is_title)
 
     def _is_noun(self, form: str, key: str, is_name: bool) -> bool:
         grammar, slot = self.grammar, parse_slot(key)
-        known = grammar.noun_genders.get(form) or (grammar.name_genders.get(form) if is_name else None)
+        known = grammar.noun_genders.get(form) or (
+            grammar.name_genders.get(form) if is_name else None
+        )
         if known and slot.cases == ("nom",):
             return bool(parse_slot(" ".join(known)).genders & slot.genders)
         return not known and bool(re.search(f"(?:{grammar.endings[key]})$", form[-20:]))

@@ -25,7 +25,9 @@ class Dutch(WithGenitives):
             return SINGULAR
         if phrase.determiner in ("de", "deze", "die") or head in self.grammar.noun_genders:
             known = self.grammar.noun_genders.get(head)
-            return parse_slot(" ".join(known) if known else "p" if _PLURAL.search(head) else "m f").genders
+            return parse_slot(
+                " ".join(known) if known else "p" if _PLURAL.search(head) else "m f"
+            ).genders
         if phrase.determiner == "een":
             return SINGULAR if self._article(phrase) == "het" else SINGULAR - {"n"}
         return PLURAL if _PLURAL.search(head) else SINGULAR
@@ -38,7 +40,9 @@ class Dutch(WithGenitives):
             return None if words[0].lower() in self.grammar.articled_names else words
         if phrase.determiner == "een":
             article = self._article(phrase)
-            is_plain = not phrase.is_coordinated and words[1] not in self.grammar.words["indefinite"]
+            is_plain = (
+                not phrase.is_coordinated and words[1] not in self.grammar.words["indefinite"]
+            )
             return [article, *words[1:]] if article and is_plain else None
         if words[0] in self.grammar.numerals and self.passage.is_content(words[-1]):
             return ["de " + words[0], *words[1:]] if len(phrase.nucleus) > 1 else None
@@ -59,7 +63,11 @@ class Dutch(WithGenitives):
             return "het" if "n" in known else "de"
         if re.search("[^i]je$", forms[0]):
             return "het"
-        return "de" if re.search("(?:ing|heid|tie|aar|ster)$", forms[0]) else self._articles.get(forms[0])
+        return (
+            "de"
+            if re.search("(?:ing|heid|tie|aar|ster)$", forms[0])
+            else self._articles.get(forms[0])
+        )
 
     @cached_property
     def _articles(self) -> dict[str, str]:

@@ -107,7 +107,11 @@ class English(Rules):
     def _may_be_plural_noun(self, phrase: Phrase) -> bool:
         """As `Dogs` in `Dogs bark`, unlike `Jones` in `Jones barks`."""
         form, after = self.passage.forms[phrase.start], self.passage.near(phrase.start, 1)
-        if phrase.capital is not Capital.UNKNOWN or len(phrase.words) > 1 or not _PLURAL.search(form):
+        if (
+            phrase.capital is not Capital.UNKNOWN
+            or len(phrase.words) > 1
+            or not _PLURAL.search(form)
+        ):
             return False
         return not (after.endswith("s") or after.startswith("'") or form.endswith(("as", "os")))
 
@@ -125,7 +129,12 @@ class English(Rules):
         is_known = self.capitals.is_listed(nucleus[-1])
         if len(forms) > 1 and self._is_plural_noun(nucleus[-2]) and not is_known:
             return not _PLURAL.search(forms[-1]) and nucleus.stop == phrase.end
-        if phrase.determiner or "'s" in forms or "'" in forms or passage.forms[phrase.start][0].isdigit():
+        if (
+            phrase.determiner
+            or "'s" in forms
+            or "'" in forms
+            or passage.forms[phrase.start][0].isdigit()
+        ):
             return False
         before = passage.near(phrase.start, -1)
         is_after_subject = before in self.grammar.words["subjects"] | self.grammar.verbs | {"to"}

@@ -30,7 +30,9 @@ class WithGenitives(Rules):
             return True
         if self.grammar.rules != "german":
             return passage.is_content(after)
-        follows_noun = passage.is_capitalised(phrase.start, -1) and not passage.opens(phrase.start - 1)
+        follows_noun = passage.is_capitalised(phrase.start, -1) and not passage.opens(
+            phrase.start - 1
+        )
         has_adjective = passage.is_content(after) and after.endswith(("e", "em", "en", "er", "es"))
         precedes_noun = passage.is_capitalised(last, 1)
         return follows_noun or precedes_noun or (has_adjective and passage.is_capitalised(last, 2))

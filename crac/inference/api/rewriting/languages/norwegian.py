@@ -21,14 +21,22 @@ class Norwegian(WithGenitives):
             is_stray = phrase and phrase.determiner == "det" and phrase.is_name
             return None if is_stray else phrase
         last = phrase.words[-1]
-        if phrase.capital is Capital.UNKNOWN and len(phrase.words) == 1 and self._has_noun_stem(last.lower()):
-            return replace(phrase, words=(last.lower(),), kind=Kind.DESCRIPTION, capital=Capital.PASSING)
+        if (
+            phrase.capital is Capital.UNKNOWN
+            and len(phrase.words) == 1
+            and self._has_noun_stem(last.lower())
+        ):
+            return replace(
+                phrase, words=(last.lower(),), kind=Kind.DESCRIPTION, capital=Capital.PASSING
+            )
         if phrase.is_name:
             return phrase
         if last.endswith("s") and _DEFINITE.search(last[:-1]) and len(phrase.words) == 1:
             return replace(phrase, words=(last[:-1],))
         before = self.passage.near(phrase.start, -1)
-        is_verb = before == "å" or (before in self.grammar.words["subjects"] and last.endswith(("et", "a")))
+        is_verb = before == "å" or (
+            before in self.grammar.words["subjects"] and last.endswith(("et", "a"))
+        )
         return None if is_verb else phrase
 
     def genders(self, phrase: Phrase) -> frozenset[str]:
@@ -54,8 +62,15 @@ class Norwegian(WithGenitives):
             return words
         if phrase.determiner in self.grammar.indefinites:
             ending, noun = self.grammar.indefinites[phrase.determiner], words[1]
-            is_regular = not _IRREGULAR.search(noun) or (noun.endswith("er") and noun in self.grammar.noun_genders)
-            if len(phrase.nucleus) > 1 or not is_regular or not noun.islower() or noun in self.grammar.words["indefinite"]:
+            is_regular = not _IRREGULAR.search(noun) or (
+                noun.endswith("er") and noun in self.grammar.noun_genders
+            )
+            if (
+                len(phrase.nucleus) > 1
+                or not is_regular
+                or not noun.islower()
+                or noun in self.grammar.words["indefinite"]
+            ):
                 return None
             return ["", noun.removesuffix("e") + ending, *words[2:]]
         has_possessor = len(phrase.nucleus) > 1 and words[0].endswith("s")
@@ -77,10 +92,18 @@ class Norwegian(WithGenitives):
         if not slot.is_possessive or passage.opens_mention(word, word + 1):
             return super().replace(word, text, phrase, slot)
         may_be_noun = _DEFINITE.search(before) or before in self.grammar.words["kin"]
-        if passage.is_content(before) and may_be_noun and (passage.closes_mention(word) or not passage.is_content(after)):
+        if (
+            passage.is_content(before)
+            and may_be_noun
+            and (passage.closes_mention(word) or not passage.is_content(after))
+        ):
             return self.place(word, word + 1, "til " + text)
         is_first = passage.opens_clause(word) or before in self.grammar.prepositions
-        return super().replace(word, text, phrase, slot) if is_first and passage.is_content(after) else None
+        return (
+            super().replace(word, text, phrase, slot)
+            if is_first and passage.is_content(after)
+            else None
+        )
 
     def _head(self, phrase: Phrase) -> str:
         """Without a determiner, a definite noun comes first."""
@@ -88,4 +111,7 @@ class Norwegian(WithGenitives):
 
     def _has_noun_stem(self, form: str) -> bool:
         stems = {re.sub("(?:e[nt]|a|[ae]ne)$", ending, form) for ending in ("", "e")} - {form}
-        return any(stem in self.grammar.noun_genders or (len(stem) > 3 and stem in self.passage.vocabulary) for stem in stems)
+        return any(
+            stem in self.grammar.noun_genders or (len(stem) > 3 and stem in self.passage.vocabulary)
+            for stem in stems
+        )

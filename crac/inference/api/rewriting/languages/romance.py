@@ -2,7 +2,14 @@
 
 import re
 
-from crac.inference.api.rewriting.languages.rules import ANY, PLURAL, SINGULAR, Rules, Slot, parse_slot
+from crac.inference.api.rewriting.languages.rules import (
+    ANY,
+    PLURAL,
+    SINGULAR,
+    Rules,
+    Slot,
+    parse_slot,
+)
 from crac.inference.api.rewriting.passage import Span
 from crac.inference.api.rewriting.phrases import Phrase
 from crac.inference.api.rewriting.spelling import fold
@@ -10,7 +17,12 @@ from crac.inference.api.rewriting.spelling import fold
 _VOWEL = re.compile("[aeiouàáâèéêíîòóôúœ]")
 _ELIDED = {"ca": ("el", "la"), "fr": ("le", "la"), "it": ("il", "lo", "la")}
 # The article before these depends on their stress, or on whether their first letter is sounded.
-_UNKNOWN_ARTICLE = {"ca": "la h?[iu]", "es": "la h?[aá]", "fr": "l[ea] (?:[hy]|onz|oui)", "it": r"\w+ (?:h|i[aeou])"}
+_UNKNOWN_ARTICLE = {
+    "ca": "la h?[iu]",
+    "es": "la h?[aá]",
+    "fr": "l[ea] (?:[hy]|onz|oui)",
+    "it": r"\w+ (?:h|i[aeou])",
+}
 
 
 class Romance(Rules):
@@ -19,7 +31,9 @@ class Romance(Rules):
         phrase = super().phrase(span)
         if phrase is None or phrase.is_name or phrase.determiner:
             return phrase
-        is_noun = self.passage.words[span.head].upos == "NOUN" or self.capitals.is_listed(phrase.start)
+        is_noun = self.passage.words[span.head].upos == "NOUN" or self.capitals.is_listed(
+            phrase.start
+        )
         is_plural = phrase.words[0].endswith("s") or phrase.words[0] in self.grammar.numerals
         has_name = any(word[0].isupper() for word in phrase.words[1:])
         return phrase if is_noun or is_plural or has_name else None
@@ -58,8 +72,14 @@ class Romance(Rules):
         grammar = self.grammar
         if following in grammar.words["indefinite"] or not self.passage.is_content(following):
             return None
-        is_silent = following in grammar.words.get("silent", ()) or (grammar.language == "ca" and re.match("h[aeo]", following))
-        if not is_silent and re.match(_UNKNOWN_ARTICLE.get(grammar.language, "(?!)"), f"{article} {following}"):
+        is_silent = following in grammar.words.get("silent", ()) or (
+            grammar.language == "ca" and re.match("h[aeo]", following)
+        )
+        if not is_silent and re.match(
+            _UNKNOWN_ARTICLE.get(grammar.language, "(?!)"), f"{article} {following}"
+        ):
             return article if following in grammar.words.get("unstressed", ()) else None
-        is_elided = article in _ELIDED.get(grammar.language, ()) and (is_silent or _VOWEL.match(following))
+        is_elided = article in _ELIDED.get(grammar.language, ()) and (
+            is_silent or _VOWEL.match(following)
+        )
         return "l'" if is_elided else article

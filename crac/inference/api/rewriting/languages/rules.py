@@ -92,7 +92,9 @@ class Rules:
             return None  # Markup or a line break would be lost.
         if any(passage.words[word].is_verbatim for word in range(first, end)):
             return None
-        if passage.spelt[first][0].isupper() and (first < start or passage.opens(first) or "\n" in passage.gap(first)):
+        if passage.spelt[first][0].isupper() and (
+            first < start or passage.opens(first) or "\n" in passage.gap(first)
+        ):
             text = capitalised(text, self.grammar.language)
         return Edit(passage.offsets[first][0], passage.offsets[end - 1][1], text)
 
