@@ -9,6 +9,7 @@ demonstratives: aquest aquesta aquests aquestes aquell aquella aquells aquelles
 indefinites: {un: el, una: la, uns: els, unes: les}
 quantifiers: cap cada tot tota tots totes algun alguna alguns algunes diversos diverses molts moltes
   molta pocs poques ambdós altre altra altres qualsevol tal quin quina quins quines majoria mateix més
+  ni
 numerals: dos dues tres quatre cinc sis set vuit nou deu
 prepositions: "a amb cap contra de d' des durant en entre fins per segons sense sobre sota"
 of: "de d'"

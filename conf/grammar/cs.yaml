@@ -12,6 +12,7 @@ possessives: jeho její jejich můj moje moji tvůj tvoje náš naše naši vá�
 quantifiers: každý každá každé žádný žádná žádné všichni všechny všechno oba obě mnoho mnozí několik
   někteří některé nějaký nějaká nějaké jaký jaká takový taková takové jiný jiná jiní jiné další jeden
   jedna většina
+  ani
 numerals: dva dvě tři čtyři pět šest sedm osm devět deset
 prepositions: bez do k ke kolem kvůli mezi na nad o od po pod podle pro proti před přes při s se u v
   ve vedle z ze za
@@ -37,8 +38,8 @@ noun_endings: '\w{2}(?:ost|ení|ání|ství|tel)'
 names:
   m: honza jirka kuba pepa franta ondra míra jiří vojtěch jáchym
 endings:
-  m nom: '(?<!..em)(?<![ůýí]m)(?<![eáíý]ch)(?<!ost)(?<=[bcčdďfghjklmnňprřsštťvxzž])'
-  f nom: 'a|ie|ice|ace|ost|yně'
+  m nom: '(?<!..em)(?<![ůýí]m)(?<![eáíý]ch)(?<!ost)(?<=[bcčdďfghjklmnňprřsštťvxzžý])'
+  f nom: '[aá]|ie|ice|ace|ost|yně'
   n nom: '(?<!éh)(?<!íh)o|um|[nt]í|tví'
   mp nom: 'ové|é|(?<!ov)(?<!m)i'
   fp nom: 'y|ice|osti'

@@ -16,6 +16,7 @@ quantifiers: kein keine keinem keinen keiner keines jede jedem jeden jeder jedes
   alles beide beiden beider viele vielen vieler viel wenige wenigen einige einigen einiger manche
   manchen mancher mehrere mehreren solche solchen solcher welche welchem welchen welcher welches
   andere anderen anderer meisten mehr irgendein irgendeine
+  nicht
 numerals: zwei drei vier fünf sechs sieben acht neun zehn elf zwölf
 prepositions: ab an auf aus außer bei bis durch für gegen gegenüber hinter in laut mit nach neben
   ohne seit statt trotz über um unter von vor während wegen zu zwischen
@@ -52,6 +53,7 @@ names:
 articled_names: schweiz türkei ukraine slowakei usa eu uno nato spd cdu csu fdp afd övp spö fpö ddr
 words:
   attributes: des der eines einer meines meiner seines seiner ihres ihrer unseres unserer dieses dieser
+  introducing: das dies hier name heißt heiße hieß namens ,
   subjects: ich du er sie es wir man
   plural: sind waren seien wären haben hatten hätten werden wurden würden können konnten müssen
     mussten sollen sollten wollen wollten dürfen tun

@@ -12,6 +12,7 @@ indefinites: {a: the, an: the}
 quantifiers: no none neither either every each any some all both many much most more few fewer less
   several such another other others one ones half enough same latter former whoever whatever which
   what whose how lots plenty
+  not
 numerals: two three four five six seven eight nine ten eleven twelve twenty
 prepositions: about above across after against along among around at before behind below beneath
   beside between beyond by despite during for from in inside into like near of off on onto outside
@@ -140,4 +141,5 @@ replaced:
   # `Her` is a possessive before a noun, unless the verb can take that noun as well.
   "(?<!who )(?<!that )(?!<double_objects> |than |as )<word> @her (?!<function_words> |<pasts> |<complements> |\\w+(ly|ed|ing) )<word>(?! <determiners> | <pronouns> )": f poss
   "(called|calls?|saw|sees?|found|finds?|left|got|took|takes?) @her (mother|father|mom|mum|dad|sister|brother|son|daughter|husband|keys|phone|bag|name|hand)": f poss
+  "@her \\w{3,}(?<!fami)ly (<end>|<conjunctions>|<prepositions>)": f nom
   "@her": f nom poss

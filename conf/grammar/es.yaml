@@ -13,6 +13,7 @@ indefinites: {un: el, una: la, unos: los, unas: las}
 quantifiers: ningún ninguna ninguno cada todo toda todos todas algún alguna alguno algunos algunas
   varios varias muchos muchas mucho mucha pocos pocas ambos ambas otro otra otros otras cualquier tal
   tales qué cuál cuántos mayoría mismo misma uno más
+  ni
 numerals: dos tres cuatro cinco seis siete ocho nueve diez
 prepositions: a ante bajo con contra de desde durante en entre hacia hasta para por según sin sobre tras
 of: de

@@ -12,6 +12,7 @@ possessives: mon ma mes ton ta tes son sa ses notre nos votre vos leur leurs
 indefinites: {un: le, une: la}
 quantifiers: aucun aucune nul nulle chaque tout toute tous toutes plusieurs quelque quelques certains
   certaines beaucoup peu tel telle tels telles quel quelle quels quelles autre autres plupart même
+  pas
 numerals: deux trois quatre cinq six sept huit neuf dix
 prepositions: "à après avant avec chez contre dans de d' depuis derrière devant en entre envers malgré
   par parmi pendant pour sans selon sous sur vers"

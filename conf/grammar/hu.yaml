@@ -11,6 +11,7 @@ demonstratives: ez e ezen
 indefinites: {egy: a}
 quantifiers: minden mindegyik mindkét összes sok kevés néhány több egyik másik más semmilyen valamilyen
   milyen melyik ilyen olyan bármely egyes legtöbb
+  sem
 numerals: két három négy öt hat hét nyolc kilenc tíz
 conjunctions: és meg
 subordinators: hogy aki ami amely akik amelyek akit amit amelyet ahol amikor ha mert mint de vagy hanem
@@ -27,10 +28,10 @@ noun_endings: '\w{3}(?:ság|ség|ás|és)(?<!tamás)(?<!andrás)'
 names:
   m f n: barbara sára nóra dóra petra laura klára vera flóra alexandra imre endre csaba róbert albert
     norbert margit judit edit zsanett anett bernadett zsolt bálint márton áron simon ödön márk
-    istván zoltán orbán iván kálmán krisztián adrián milán irén
+    máté istván zoltán orbán iván kálmán krisztián adrián milán irén
     benedek erik patrik dominik frank john robert budapest debrecen sopron london
 endings:
-  m f n nom: '(?<!t)(?<!n[ae]k)(?<![aeoöáéőóúű]k)(?<!b[ae])(?<![aeoöáé]n)(?<![bdfghjklmnprstvzyáé]r[ae])(?<![brt][óő]l)(?<!n[áé]l)(?<!h[oeö]z)(?<!ig)(?<!v[ae]l)(?<!(?:bb|cc|dd|gg|kk|ll|mm|nn|pp|rr|ss|tt|zz|sz|ny|gy|cs)[ae]l)'
+  m f n nom: '(?<![té])(?<!n[ae]k)(?<![aeoöáéőóúű]k)(?<!b[ae])(?<![aeoöáé]n)(?<![bdfghjklmnprstvzyáé]r[ae])(?<![brt][óő]l)(?<!n[áé]l)(?<!h[oeö]z)(?<!ig)(?<!v[ae]l)(?<!(?:bb|cc|dd|ff|hh|jj|ly|ty|zs|gg|kk|ll|mm|nn|pp|rr|ss|tt|zz|sz|ny|gy|cs)[ae]l)'
   p nom: '(?<!n[ae]k)(?<=[aeoöáéőóúű]k)'
   m f n acc: '(?<!ér)(?<!kén)(?<!k[ae])t'
   p acc: 'k[ae]t'

@@ -12,6 +12,7 @@ indefinites: {un: il, uno: lo, una: la, "un'": la}
 quantifiers: nessun nessuna nessuno ogni ciascun ciascuno tutto tutta tutti tutte qualche alcuni alcune
   molti molte molta pochi poche tanti tante vari varie diversi entrambi entrambe altro altra altri
   altre qualsiasi tale tali quale quali quanti stesso stessa più
+  neanche nemmeno
 numerals: due tre quattro cinque sette otto nove dieci
 prepositions: "a ad con contro da di d' dopo durante fra in per presso secondo senza sopra sotto su tra
   verso"

@@ -27,7 +27,7 @@ nouns:
   p: žmonės vaikai tėvai
 noun_endings: '\w{2}(?:imas|ymas|ybė|tojas|toja|ininkas|cija)'
 endings:
-  m nom: '[aiyu]s'
+  m nom: '[aiy]s|[^a]us'
   f nom: '[aė]'
   mp nom: 'ai|iai'
   m gen: 'o|aus'

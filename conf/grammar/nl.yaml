@@ -11,6 +11,7 @@ possessives: "mijn m'n jouw je uw zijn z'n haar ons onze jullie hun"
 indefinites: {een: de}
 quantifiers: geen elk elke ieder iedere alle allen allebei beide beiden veel vele weinig enkele
   sommige enige meerdere zulke zo'n welk welke andere anderen meeste meer één
+  niet
 numerals: twee drie vier vijf zes zeven acht negen tien
 prepositions: aan achter bij binnen boven buiten door in langs met na naar naast om onder op over per
   rond sinds te tegen tegenover tijdens tot tussen uit van vanaf volgens voor zonder

@@ -11,6 +11,7 @@ possessives: min mi mitt mine din di ditt dine hans hennes hennar vår vårt vå
 indefinites: {en: en, ein: en, ei: a, et: et, eit: et}  # with the ending that takes their place
 quantifiers: ingen hver hvert kvar kvart alle alt begge mange mye mykje få flere fleire noen nokre
   enkelte slike slik hvilken hvilket hvilke andre annen annan fleste mer meir
+  ikke ikkje
 numerals: to tre fire fem seks sju syv åtte ni ti
 prepositions: av bak blant etter for fra frå før gjennom hos hjå i innen med mellom mot om over på
   rundt til under uten utan ved ifølge

@@ -12,6 +12,7 @@ possessives: jego jej ich mój moja moje moi twój twoja twoje nasz nasza nasze 
 quantifiers: każdy każda każde żaden żadna żadne wszyscy wszystkie obaj oboje obie oba wielu wiele
   kilku kilka niektórzy niektóre jakiś jakaś jakieś jaki jaka taki taka takie inny inna inni inne
   jeden jedna pewien pewna większość
+  ani nie
 numerals: dwa dwaj dwie dwóch dwoje trzy trzej trzech cztery pięć sześć siedem osiem dziesięć
 prepositions: bez dla do ku między na nad o obok od po pod przed przez przy u w we według wobec z ze za
 of: z
@@ -35,14 +36,14 @@ nouns:
   fp: dzieci kobiety
 noun_endings: '\w{2}(?:ość|enie|anie|stwo|cja|ciel)'
 names:
-  m: kuba barnaba tom wojciech lech joachim
-invariable: '\w+(?:ly|ry|ie)'
+  m: jerzy antoni ignacy cezary kuba barnaba tom wojciech lech joachim
+invariable: '\w+ly'
 endings:
-  m nom: '(?<!.[eo]m)(?<![yi]m)(?<![ayi]ch)(?<!ów)(?<!ej)(?<!ść)(?<=[bcćdfghjklłmnńprsśtwxzźż])'
+  m nom: '(?<!.[eo]m)(?<![yi]m)(?<![ayi]ch)(?<!ów)(?<!ej)(?<!ść)(?<=[bcćdfghjklłmnńprsśtwxzźż])|[scz]ki'
   f nom: 'a|ść|yni'
   n nom: '(?<!eg)o|um|nie|cie'
-  mp nom: 'owie|anie|(?<!am)(?<!ym)(?<!im)i|[cz]y|[lz]e'
-  fp nom: '(?<!am)(?<!ym)(?<!im)i|y|(?<!ow)(?<!ci)(?<!ni)e'
+  mp nom: 'owie|anie|[^śe]ci|[ae]ni|[^z]si|cy|rzy(?<!arzy)(?<!erzy)|[lz]e'
+  fp nom: '(?<!m)i|y|(?<!ow)(?<!ci)(?<!ni)e'
   m gen: 'a'
   m dat: 'owi'
   m ins: '.em'
@@ -50,7 +51,7 @@ endings:
   f acc: 'ę'
   f ins: 'ą'
 adjectives:
-  m nom: '[yi]|ten|mój|twój|nasz'
+  m nom: 'y|[kgn]i|ten|mój|twój|nasz'
   f nom: '(?:[nwłrz]|[sc]k)a|ta|moja'
   n nom: '(?:[nwłrz]|ki)e|to|moje'
   mp nom: '(?:n|w|l|sc|dz)[iy]|ci|moi|nasi'

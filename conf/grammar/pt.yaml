@@ -13,6 +13,7 @@ indefinites: {um: o, uma: a, uns: os, umas: as}
 quantifiers: nenhum nenhuma cada todo toda todos todas algum alguma alguns algumas vários várias muitos
   muitas muita poucos poucas ambos ambas outro outra outros outras qualquer tal tais qual quais
   quantos maioria mesmo mesma mais
+  nem
 numerals: dois duas três quatro cinco seis sete oito nove dez
 prepositions: a após até com contra de desde durante em entre para perante por segundo sem sob sobre
 of: de

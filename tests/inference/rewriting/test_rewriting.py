@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crac.corpus.document import Entity, Mention, mention_order
+from crac.corpus.document import Document, Entity, Mention, Sentence, Word, mention_order
 from crac.corpus.pronouns import GRAMMARS
-from crac.corpus.text.offsets import from_offsets, from_tokens
+from crac.corpus.text.offsets import from_tokens
 from crac.corpus.zeros import Zero, with_zeros
 from crac.errors import CracError
 from crac.inference.api.rewriting import (
@@ -31,16 +31,15 @@ def linked(document, *spans):
 
 def in_markup(text, *spans):
     """The words are what stands between ‹ and ›, or is a verbatim word between ‹! and ›."""
-    plain, offsets, verbatim = "", [], []
+    plain, words = "", []
     for number, piece in enumerate(re.split("[‹›]", text)):
+        form = piece.removeprefix("!")
         if number % 2:
-            verbatim.append(piece.startswith("!"))
-            piece = piece.removeprefix("!")
-            offsets.append((len(plain), len(plain) + len(piece)))
-        plain += piece
-    document = from_offsets(plain, [offsets], id="markup")
-    words = (replace(w, is_verbatim=v) for w, v in zip(document.words, verbatim, strict=True))
-    return linked(replace(document, words=tuple(words), language="en"), *spans)
+            offsets = len(plain), len(plain) + len(form)
+            words.append(Word(form, offsets=offsets, is_verbatim=form != piece))
+        plain += form
+    sentences = (Sentence(0, len(words)),)
+    return linked(Document("markup", tuple(words), sentences, text=plain, language="en"), *spans)
 
 
 def test_an_unknown_style_is_refused():

@@ -40,7 +40,9 @@ def _is_leading(passage: Passage, word: int) -> bool:
     is_before_name = passage.spelt[word + 1][:1].isupper()
     if passage.spelt[word][0].isupper() and not passage.opens(word):
         return False
-    if form in grammar.determiners or (form in grammar.particles and is_before_name):
+    if form in grammar.determiners or form in grammar.quantifiers:
+        return False
+    if form in grammar.particles and is_before_name:
         return False
     is_tagged = passage.words[word].upos == "ADP" and form not in grammar.contractions
     lists = (grammar.prepositions, grammar.adverbs, grammar.conjunctions)

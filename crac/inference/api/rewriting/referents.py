@@ -59,22 +59,23 @@ def find_referents(rules: Rules, spans: list[Span]) -> list[Referent]:
         if phrase:
             referent.found[span] = phrase
     for referent in referents:
-        referent.in_order = _usable(passage, referent)
+        referent.in_order = _usable(rules, referent)
         referent.phrases = ranked(rules, referent.in_order)
     return referents
 
 
-def _usable(passage: Passage, referent: Referent) -> list[Phrase]:
-    grammar, forms, phrases = passage.grammar, passage.forms, referent.found.values()
+def _usable(rules: Rules, referent: Referent) -> list[Phrase]:
+    grammar, forms, phrases = rules.grammar, rules.passage.forms, referent.found.values()
     definite = (phrase for phrase in phrases if phrase.determiner in grammar.articles)
     nouns = {tuple(forms[phrase.start + 1 : phrase.end]) for phrase in definite}
 
     def is_usable(phrase: Phrase) -> bool:
         if tuple(forms[phrase.start : phrase.end]) in nouns:
             return False  # A heading has `Zebra` for what the text calls `the zebra`.
+        if phrase.span in referent.defining:
+            return rules.is_surely_name(phrase)
         # An indefinite phrase brings its referent in. Later on, it can only describe it.
-        is_late = phrase.determiner in grammar.indefinites and phrase.span != referent.spans[0]
-        return phrase.is_name or not (is_late or phrase.span in referent.defining)
+        return phrase.determiner not in grammar.indefinites or phrase.span is referent.spans[0]
 
     return list(filter(is_usable, phrases))
 

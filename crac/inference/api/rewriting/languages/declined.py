@@ -96,7 +96,7 @@ class Declined(Rules):
                 return not slot.genders <= PLURAL
             if not is_last and (is_fixed or is_adjective or form in self.grammar.possessives):
                 continue
-            return self._is_noun(form, key, is_capital) or bool(is_capital and is_adjective)
+            return self._is_noun(form, key, is_capital)
         return False
 
     def _is_invariable(self, word: int, slot: Slot, is_capital: bool) -> bool:

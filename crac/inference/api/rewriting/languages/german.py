@@ -49,6 +49,12 @@ class German(WithGenitives):
             return []
         return [Slot(self.genders(phrase), (case,)) for case in sorted(cases - {"gen"})[-1:]]
 
+    def is_surely_name(self, phrase: Phrase) -> bool:
+        """`Das ist Anna` gives a name, and `Sie ist Anwältin` does not."""
+        before = {self.passage.near(phrase.start, -back) for back in (1, 2)}
+        is_introduced = not before.isdisjoint(self.grammar.words["introducing"])
+        return phrase.is_name and (len(phrase.words) > 1 or is_introduced)
+
     def is_oblique(self, phrase: Phrase) -> bool:
         return {case for _, case in readings(self.passage, phrase)} == {"gen"}
 

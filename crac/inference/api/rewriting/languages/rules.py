@@ -60,6 +60,10 @@ class Rules:
         """Those that it may have."""
         return PLURAL if phrase.is_coordinated else ANY
 
+    def is_surely_name(self, phrase: Phrase) -> bool:
+        """Whether a predicate or an apposition is a name, and so of use elsewhere."""
+        return phrase.is_name
+
     def is_oblique(self, phrase: Phrase) -> bool:
         return False
 
