@@ -62,6 +62,7 @@ dummies:
   - "@il (<clitics> |<have> )*(semble|semblait|semblerait|paraît|paraissait|apparaît|arrive|arrivait|ressort|résulte) (<adverbs> )*(que|qu'|de|d')"
   - "@il (<clitics> |<have> )*(existe|existait|reste|restait|manque|manquait|arrive|arriva|vint|vient) (<adverbs> )*(un|une|des|du|de|d'|<numerals>|<quantifiers>|à|que|qu'|rien|\\d\\S*)"
   - "@il (<clitics> |<have> )*<be> (<adverbs> )*(?!en train|content|heureux|fier|capable|chargé|accusé|obligé|mort|né|venu|parti|sorti|originaire|membre|président|âgé|près|loin)<word> (de|d'|que|qu'|(pour|à) <word> (<word> )?(de|d'))"
+  - "@il (n' )?en (passait|passe|reste|restait|manque|manquait|existe|vient|venait|résulte)"
   - "@il (<clitics> |<have> )*<be> (<adverbs> )*(tard|tôt|temps|midi|minuit|question|une fois|<word> heures?|à noter)"
   - "@il (<clitics> |<have> )*(fait|faisait|fera|fit) (<adverbs> )*(beau|chaud|froid|nuit|jour|bon|mauvais|noir|sombre|frais|doux)|@il (en )?va (de soi|de même|sans dire)|@il en (est|va)"
 stays:

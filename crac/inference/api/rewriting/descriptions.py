@@ -117,7 +117,7 @@ def _name(rules: Rules, description: Phrase, names: list[Phrase]) -> Edit | None
             continue
         fitted = [rules.fit(name, slot) for slot in slots]
         words = fitted[0] if fitted and all(fitted) else None
-        if words and set(map(fold, words)).isdisjoint(map(fold, description.words[1:])):
+        if words and set(map(fold, words)).isdisjoint(map(fold, description.words[-1:])):
             text = rules.spell(name, words)
             is_stranded = rules.passage.near(description.end - 1, 1) == "'" and text[-1] != "s"
             return None if is_stranded else rules.place(description.start, description.end, text)

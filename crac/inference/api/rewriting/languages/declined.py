@@ -10,7 +10,7 @@ from crac.inference.api.rewriting.languages.rules import PLURAL, SINGULAR, Rules
 from crac.inference.api.rewriting.phrases import Kind, Phrase
 from crac.inference.api.rewriting.spelling import fold
 
-_LONGEST_HEAD_FINAL = 6
+_LONGEST_HEAD_FINAL, _STEM = 6, 7
 _NOMINATIVE = parse_slot("m f n p nom")
 
 
@@ -29,6 +29,8 @@ class Declined(Rules):
         is_clause = len(words) > _LONGEST_HEAD_FINAL or grammar.articles.intersection(words[1:])
         if is_clause and not grammar.adjectives:
             return None
+        if len({fold(word)[:_STEM] for word in words[:2]}) < len(words[:2]):
+            return None  # A noun in two cases is two phrases.
         if not keys or words[0] in grammar.numerals or words[0][0].isdigit():
             return None
         # Where the gender is open, a feminine nominative may be a masculine genitive.

@@ -42,6 +42,8 @@ class Romance(Rules):
         if phrase.is_coordinated:
             return PLURAL
         genders = SINGULAR if phrase.is_bare_name else ANY
+        if phrase.is_bare_name and len(phrase.words) == 1 and phrase.words[0].endswith("o"):
+            return genders - {"f"}
         for key, determiners in self.grammar.genders.items():
             if phrase.determiner in determiners:
                 genders = parse_slot(key).genders
