@@ -69,10 +69,10 @@ subjects:
   proclitics: no ya nunca también tampoco me te se nos os le les lo la los las
   auxiliaries: ha han había habían habrá habría es son era eran fue fueron será sería está están estaba
     estaban estuvo he has hemos habéis soy eres somos sois estoy estás estamos fui
-  others: '\w*(?:mos|áis|éis|ste|é|í|oy)|he|has|eres|sois|fui|(?!\w*(?:dijo|hizo|tuvo|puso|vino|pudo|quiso|dujo|trajo|supo)$|dio$|vio$)\w+o|(?!es$)\w+s'
+  others: '\w*(?:mos|áis|éis|ste|é|í|oy)|he|has|eres|sois|fui|(?!\w*(?:dijo|hizo|tuvo|puso|vino|pudo|quiso|dujo|trajo|supo)$|dio$|vio$)\w+o|(?!es$)[^\Wkw]+s|\w*(?:[aeií]r|ndo)(?:se|me|te|l[ae]){0,2}'
   verbs:
     '\w+(?:an|en|on|án)|han|van|son': p
-    '\w+[aeoóá]|es': m f
+    '\w+[aeoóás]': m f
   stays:
     - "(qué|quién|cuál|cómo|dónde|cuándo|cuánt\\w+) (<word> )?@\\S+|(<prepositions>|al|<verbs>) @\\S+"
     - "@(hay|hubo|hace|llueve)|@se (trata|puede|debe)"
