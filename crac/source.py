@@ -4,10 +4,10 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
-from typing import Self
+from typing import IO, Self
 
 from crac.errors import InputError
 
@@ -22,6 +22,8 @@ class Source:
     members: tuple[str, ...] = ()
     """The way down through zips, outermost first; empty for a plain file."""
     data: bytes | None = field(default=None, repr=False)
+    first_line: int = 1
+    """Where `data` starts in its file, if it is only some of the lines."""
 
     @classmethod
     def from_path(cls, path: str | Path) -> Self:
@@ -61,7 +63,7 @@ class Source:
         try:
             return self.read_bytes().decode("utf-8-sig")
         except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
+            line = error.object.count(b"\n", 0, error.start) + self.first_line
             cause = f"byte 0x{error.object[error.start]:02x} is not UTF-8; save the file as UTF-8"
             raise InputError(self, line, cause) from None
 
@@ -73,3 +75,30 @@ class Source:
                 yield zipped
         except _ZIP_ERRORS as error:
             raise InputError(self, None, f"damaged or unreadable zip ({error})") from None
+
+
+class Opener(ExitStack):
+    """Opens sources in turn. It keeps the last zip open, as opening one takes time per member."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._archives: dict[Source, zipfile.ZipFile] = {}
+
+    @contextmanager
+    def open(self, source: Source) -> Iterator[IO[bytes]]:
+        try:
+            with self._open(source) as stream:
+                yield stream
+        except OSError as error:
+            raise InputError(source, None, error.strerror or str(error)) from None
+        except _ZIP_ERRORS as error:
+            raise InputError(source, None, f"damaged or unreadable zip ({error})") from None
+
+    def _open(self, source: Source) -> IO[bytes]:
+        if not source.members:
+            return source.path.open("rb") if source.data is None else io.BytesIO(source.data)
+        archive = replace(source, members=source.members[:-1])
+        if archive not in self._archives:
+            self.close()
+            self._archives = {archive: self.enter_context(archive.open_zip())}
+        return self._archives[archive].open(source.members[-1])

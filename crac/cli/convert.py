@@ -1,5 +1,7 @@
 """`crac convert`."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -30,9 +32,13 @@ def convert(
     ] = False,
 ) -> None:
     """Convert between CoNLL-U, CoNLL-2012, JSON Lines, plain text and the LLM track's formats."""
-    from crac.corpus.files.inputs import read_inputs, read_with_skeleton
-    from crac.corpus.files.outputs import plan_outputs, render, write_outputs
+    from crac.corpus.files.inputs import find_inputs
+    from crac.corpus.files.outputs import plan_outputs, write_outputs
+    from crac.corpus.files.parts import Part, Reader
+    from crac.corpus.files.rendering import Renderer
+    from crac.corpus.files.skeletons import read_with_skeleton
     from crac.corpus.formats.table import format_of, skeleton_format_of
+    from crac.corpus.text.languages import language_code
     from crac.corpus.zeros import without_empty_nodes
 
     if target and output != "-":
@@ -41,13 +47,19 @@ def convert(
     format: str | None = output_format
     if not (format or format_of(output) or (format := skeleton_format_of(output))):
         raise CracError("name the format to convert to, with --to or by the output's suffix")
+    language = language_code(language)
+    parts: Iterable[Part]
     if skeleton:
-        inputs = read_with_skeleton(path, skeleton, format=input_format)
+        parts = read_with_skeleton(path, skeleton, format=input_format)
+        inputs = [part.input for part in parts]
     else:
-        inputs = read_inputs(path, format=input_format, language=language)
-    plan = plan_outputs(path, inputs, output, format, skeleton=skeleton)
-    results = (
-        [without_empty_nodes(d.with_entities(())) if blind else d for d in input.documents]
-        for input in inputs
-    )
-    write_outputs(plan, map(render, inputs, results, plan.formats))
+        inputs = find_inputs([path], format=input_format, language=language)
+    plan = plan_outputs([path], inputs, output, format, skeleton=skeleton)
+    if not skeleton:
+        parts = Reader().parts(inputs) if plan.is_atomic else Reader().checked(inputs)[1]
+    if blind:
+        parts = (
+            replace(p, documents=[without_empty_nodes(d.with_entities(())) for d in p.documents])
+            for p in parts
+        )
+    write_outputs(plan, parts, Renderer())

@@ -10,6 +10,10 @@ from crac.corpus.formats.table import FORMATS
 
 Format = StrEnum("Format", list(FORMATS))  # type: ignore[misc]
 
+InputPaths = Annotated[
+    list[Path],
+    typer.Argument(metavar="INPUT...", help="Files, folders, zips, or - for standard input."),
+]
 InputPath = Annotated[
     Path, typer.Argument(metavar="INPUT", help="A file, a folder, a zip, or - for standard input.")
 ]
@@ -26,5 +30,10 @@ To = Annotated[
     Format | None, typer.Option("--to", help="The output's format, if not that of its suffix.")
 ]
 Language = Annotated[
-    str | None, typer.Option("--language", metavar="CODE", help="The language, such as de.")
+    str | None,
+    typer.Option(
+        "--language",
+        metavar="NAME",
+        help="A name or code, such as German or de; auto detects it for each document.",
+    ),
 ]

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import warnings
 
 import typer
 
@@ -57,7 +58,20 @@ class _Messages(logging.Handler):
         err.print(prefix + record.getMessage())
 
 
+def _show_warnings_plainly() -> None:
+    """Python's own record of what it has shown is lost whenever a library changes a filter."""
+    shown: set[str] = set()
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        if (line := " ".join(str(message).splitlines())) not in shown:
+            shown.add(line)
+            err.print(f"warning: {line}")
+
+    warnings.showwarning = show
+
+
 def main() -> None:
+    _show_warnings_plainly()
     logger = logging.getLogger("crac")
     logger.setLevel(logging.INFO)
     logger.addHandler(_Messages(logging.INFO))

@@ -1,14 +1,17 @@
-"""Reading everything that a command was given: a file, a folder, a zip or standard input."""
+"""Finding the files that a command was given: files, folders, zips and standard input."""
 
 import logging
+import os
 import sys
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path, PurePath
 
-from crac.corpus.catalog import language_of
 from crac.corpus.document import Document
-from crac.corpus.files.annotated import find_answers, find_if_any, in_memory, is_single_file, stem
+from crac.corpus.files.annotated import find_if_any, is_single_file, stem
 from crac.corpus.files.discovery import DataFile, find_files
+from crac.corpus.formats import jsonl
 from crac.corpus.formats.table import (
     ANNOTATED_SUFFIXES,
     FORMATS,
@@ -16,11 +19,9 @@ from crac.corpus.formats.table import (
     SUFFIXES,
     format_of,
     implied_format,
-    implied_skeleton_format,
-    read_documents,
 )
-from crac.corpus.limits import check_limits
-from crac.errors import CracError, InputError
+from crac.corpus.text.languages import treebank_language
+from crac.errors import InputError
 from crac.source import Source
 
 logger = logging.getLogger(__name__)
@@ -28,96 +29,122 @@ logger = logging.getLogger(__name__)
 STREAM = Path("-")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Input:
+    """One file. There may be very many, so it holds little."""
+
     source: Source
-    """Held in memory, since a pipe can be read only once and a file may change."""
-    place: PurePath
+    place: str
     """Its path inside the folder or zip that was named, or else its name."""
     format: str
-    treebank: str | None
-    language: str | None
-    documents: list[Document]
+    treebank: str | None = None
+    language: str | None = None
+    """A code or AUTO, for the documents that name none."""
+    is_format_named: bool = True
+    pipe: Iterator[bytes] | None = None
+    """Its lines, if it is JSON Lines that can be read only once."""
     skeleton: Source | None = None
-    """The CoNLL-U file that it was read against, if its format needs one."""
+    """The CoNLL-U file that it is read against, if its format needs one."""
+
+    def treebank_of(self, document: Document) -> str | None:
+        """The file's treebank does not serve a line in another language."""
+        own = treebank_language(self.treebank)
+        return self.treebank if own in (None, document.language) else None
 
 
 def is_collection(path: Path) -> bool:
     return path != STREAM and not is_single_file(path)
 
 
-def read_inputs(
-    path: Path,
+def find_inputs(
+    paths: Sequence[Path],
     *,
     format: str | None = None,
     treebank: str | None = None,
     language: str | None = None,
-    entities: bool = True,
 ) -> list[Input]:
-    """Read and check every file. An official name gives the treebank, if nothing else does."""
-    inputs = []
-    for file in _files(path, format):
-        source = in_memory(file.source)
-        own_format = format or implied_format(source)
-        own_treebank = treebank or (None if language else file.treebank)
-        own_language = language or (own_treebank and language_of(own_treebank))
-        documents = read_documents(
-            source, format=own_format, language=own_language, entities=entities
-        )
-        for document in documents:
-            check_limits(document, source)
-        if not any(document.words for document in documents):
-            logger.warning("%s has no words", source)
-        place = _place(file.source, path)
-        inputs.append(Input(source, place, own_format, own_treebank, own_language, documents))
+    """Each file, once. An official name gives the treebank, if nothing else does."""
+    inputs: list[Input] = []
+    seen: set[tuple[str, ...]] = set()
+    for path, prefix in zip(paths, _prefixes(paths), strict=True):
+        for file in data_files(path, format):
+            if len(paths) > 1:
+                if (key := (os.path.realpath(file.source.path), *file.source.members)) in seen:
+                    logger.warning("%s is given twice, and read once", file.source)
+                    continue
+                seen.add(key)
+            own_treebank = treebank or (None if language else file.treebank)
+            input = Input(
+                file.source,
+                (prefix / place_of(file.source, path)).as_posix(),
+                format or format_of(file.source.name) or "",
+                own_treebank,
+                language or treebank_language(own_treebank),
+                is_format_named=bool(format),
+            )
+            if path == STREAM or not (path.is_dir() or path.is_file()):
+                input = _piped(input, iter(sys.stdin.buffer) if path == STREAM else _lines(path))
+            elif not input.format:
+                input = replace(input, format=_format_without_suffix(file.source))
+            inputs.append(input)
     return inputs
 
 
-def read_with_skeleton(path: Path, skeleton: Path, *, format: str | None = None) -> list[Input]:
-    """Read the LLM track's files. Two single files pair whatever their names; others by name."""
-    if format and format not in SKELETON_FORMATS:
-        raise CracError(f"--skeleton is for {' and '.join(SKELETON_FORMATS)}, not for {format}")
-    originals = find_files(skeleton)
-    if not is_collection(path):
-        files = _files(path, format)
-    elif not (files := find_answers(path, set(map(stem, originals)), format)):
-        formats = [format] if format else SKELETON_FORMATS
-        suffixes = " or ".join(FORMATS[name].suffixes[0] for name in formats)
-        raise InputError(path, None, f"has no {suffixes} file named like one in {skeleton}")
-    inputs = []
-    for file in files:
-        source, place = in_memory(file.source), _place(file.source, path)
-        if not (own_format := format or implied_skeleton_format(source)):
-            names = " nor ".join(SKELETON_FORMATS)
-            cause = f"looks like neither {names}: leave out --skeleton, or say which with --from"
-            raise InputError(source, None, cause)
-        is_alone = len(originals) == 1 and not is_collection(path)
-        original = in_memory(originals[0].source if is_alone else _twin(place, originals, skeleton))
-        bare = read_documents(original, format="conllu", entities=False)
-        for document in bare:
-            check_limits(document, original)
-        documents = read_documents(source, format=own_format, skeleton=bare)
-        language = file.treebank and language_of(file.treebank)
-        inputs.append(
-            Input(source, place, own_format, file.treebank, language, documents, original)
-        )
-    return inputs
+def _prefixes(paths: Sequence[Path]) -> list[PurePath]:
+    """What keeps several paths' files apart: a folder's name, and if names repeat, its parents."""
+    if len(paths) == 1:
+        return [PurePath()]
+    whole = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (links keep their names)
+    folders = [
+        (own if own.is_dir() else own.with_suffix("")) if is_collection(path) else None
+        for path, own in zip(paths, whole, strict=True)
+    ]
+    if len({own.name for own in whole}) == len(set(whole)):
+        return [PurePath(folder.name if folder else "") for folder in folders]
+    root = os.path.commonpath([own.parent for own in whole])
+    return [(f or own.parent).relative_to(root) for f, own in zip(folders, whole, strict=True)]
 
 
-def _twin(place: PurePath, originals: list[DataFile], skeleton: Path) -> Source:
-    """The skeleton's file of that name; of several, the one in the same folder."""
-    named = [file.source for file in originals if stem(file) == place.stem]
-    if len(named) > 1:
-        named = [one for one in named if _place(one, skeleton).parent == place.parent] or named
-    if len(named) != 1:
-        count = f"{len(named)} files named" if named else "no"
-        raise InputError(skeleton, None, f"has {count} {place.stem}.conllu, for {place}")
-    return named[0]
+def _lines(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as stream:
+        yield from stream
 
 
-def _files(path: Path, format: str | None) -> list[DataFile]:
+def _piped(input: Input, lines: Iterator[bytes]) -> Input:
+    """JSON Lines is read as it comes. Any other format is held in memory."""
+    opening = _opening(lines)
+    lines = chain([opening], lines)
+    if input.format == jsonl.FORMAT.name or (not input.format and _is_jsonl(input.source, opening)):
+        return replace(input, format=jsonl.FORMAT.name, pipe=lines)
+    source = Source.from_bytes(str(input.source), b"".join(lines))
+    return replace(input, source=source, format=input.format or implied_format(source))
+
+
+def _format_without_suffix(source: Source) -> str:
+    is_jsonl = not source.members and _is_jsonl(source, _opening(_lines(source.path)))
+    return jsonl.FORMAT.name if is_jsonl else implied_format(source)
+
+
+def _opening(lines: Iterator[bytes]) -> bytes:
+    """All up to the end of the first line that is not blank."""
+    read = []
+    for line in lines:
+        read.append(line)
+        if line.strip():
+            break
+    return b"".join(read)
+
+
+def _is_jsonl(source: Source, opening: bytes) -> bool:
+    start = Source.from_bytes(str(source), opening)
+    return opening.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and (
+        implied_format(start) == jsonl.FORMAT.name
+    )
+
+
+def data_files(path: Path, format: str | None) -> list[DataFile]:
     if path == STREAM:
-        return [DataFile(Source.from_bytes("stdin", sys.stdin.buffer.read()), None, None)]
+        return [DataFile(Source.from_path("stdin"), None, None)]
     files = _find(path, format)
     data = [file for file in files if not _is_paperwork(file.source.name)] or files
     chosen = [file for file in data if format_of(file.source.name) == format] or data
@@ -156,7 +183,7 @@ def _is_paperwork(name: str) -> bool:
     return name.lower() in ("readme.txt", "license.txt", "licence.txt")
 
 
-def _place(source: Source, root: Path) -> PurePath:
+def place_of(source: Source, root: Path) -> PurePath:
     if not is_collection(root):
         return PurePath(source.name)
     parts = [*source.path.relative_to(root).parts]

@@ -1,38 +1,60 @@
 """Where each input's result goes, in which format, and writing it there whole."""
 
-import logging
 import os
 import sys
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import chain, groupby
 from pathlib import Path
+from typing import IO
 
-from crac.corpus.document import Document
 from crac.corpus.files.inputs import STREAM, Input, is_collection
-from crac.corpus.formats.table import FORMATS, fit, format_documents, format_of, write_documents
-from crac.corpus.zeros import has_empty_nodes
+from crac.corpus.files.parts import Part
+from crac.corpus.files.rendering import Renderer
+from crac.corpus.formats import jsonl
+from crac.corpus.formats.table import FORMATS, format_of
 from crac.errors import CracError
-from crac.files import atomic_path, write_text
-
-logger = logging.getLogger(__name__)
+from crac.files import atomic_path
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
     output: Path
     """A file, a folder, a zip, or STREAM."""
-    formats: list[str]
-    targets: list[Path]
-    """For each input, its own file; or its name in the zip."""
+    format: str | None
+    """Of all outputs, unless it depends on the input."""
+    is_single: bool
+    is_merged: bool
+    """Whether several inputs go into one output."""
 
     @property
     def is_zip(self) -> bool:
         return self.output.suffix.lower() == ".zip"
 
+    @property
+    def is_atomic(self) -> bool:
+        """Whether a fault in any input leaves no output at all."""
+        return self.is_zip or (self.is_single and not _is_stream(self.output))
+
+    def format_for(self, input: Input) -> str:
+        """Text, which cannot hold coreference, becomes JSON Lines by default."""
+        own = input.format if FORMATS[input.format].is_annotated else jsonl.FORMAT.name
+        return self.format or own
+
+    def target(self, input: Input) -> Path:
+        """An input's file, or its name in the zip."""
+        if self.is_single:
+            return self.output
+        name, suffixes = Path(input.place), FORMATS[self.format_for(input)].suffixes
+        if name.suffix.lower() not in suffixes:
+            name = name.with_suffix(suffixes[0])
+        return name if self.is_zip else self.output / name
+
 
 def plan_outputs(
-    path: Path,
+    paths: Sequence[Path],
     inputs: Sequence[Input],
     destination: str,
     format: str | None = None,
@@ -41,88 +63,78 @@ def plan_outputs(
 ) -> Plan:
     """Decide on names and formats, and refuse now whatever would fail or do harm later.
 
-    The format is the one named, or that of the output's suffix, or the input's own; text, which
-    cannot hold coreference, then becomes JSON Lines.
+    The format is the one named, or that of the output's suffix, or the input's own.
     """
     output = Path(destination)
+    are_many = len(paths) > 1 or is_collection(paths[0])
     is_single = _is_stream(output) or not (
         is_collection(output)
         or destination.endswith(("/", os.sep))
-        or (is_collection(path) and not format_of(output.name))
+        or (are_many and not format_of(output.name))
     )
-    if is_single and len(inputs) > 1:
-        raise CracError(f"{path} holds {len(inputs)} files: name a folder or zip with -o")
     format = format or (format_of(output.name) if is_single else None)
-    formats = [format or (i.format if FORMATS[i.format].is_annotated else "jsonl") for i in inputs]
-    plan = Plan(output, formats, [])
-    for input, own in zip(inputs, formats, strict=True):
-        name = input.place
-        if name.suffix.lower() not in FORMATS[own].suffixes:
-            name = name.with_suffix(FORMATS[own].suffixes[0])
-        plan.targets.append(output if is_single else Path(name) if plan.is_zip else output / name)
+    plan = Plan(output, format, is_single, is_merged=is_single and len(inputs) > 1)
+    if plan.is_merged and not all(_can_merge(plan.format_for(input)) for input in inputs):
+        given = f"{paths[0]} holds" if len(paths) == 1 else "there are"
+        advice = "name a folder, a zip or a .jsonl file with -o, or say --to jsonl"
+        raise CracError(f"{given} {len(inputs)} files: {advice}")
 
-    writers: dict[Path, Input] = {}
-    for input, target in zip(inputs, plan.targets, strict=True):
-        if (other := writers.setdefault(target, input)) is not input:
+    read = [path for path in (*paths, skeleton) if path and path != STREAM]
+    files = (s.path for i in inputs for s in (i.source, i.skeleton) if s and i.place != "stdin")
+    originals = set(map(_identity, chain(read, files))) - {None}
+    if is_single or plan.is_zip:
+        _check_target(output, originals)
+    writers: dict[str, Input] = {}
+    for input in () if is_single else inputs:
+        target = plan.target(input)
+        if (other := writers.setdefault(str(target), input)) is not input:
             raise CracError(f"{other.source} and {input.source} would both be written to {target}")
-    read = [] if path == STREAM else [path, *(input.source.path for input in inputs)]
-    read += [skeleton] if skeleton else []
-    read += [input.skeleton.path for input in inputs if input.skeleton]
-    originals = set(map(_identity, read)) - {None}
-    for target in [output] if plan.is_zip else plan.targets:
-        if not _is_stream(target):
-            if _identity(target) in originals:
-                raise CracError(
-                    f"{target} is an input and would be overwritten: name another output"
-                )
-            check_writable(target)
+        if not plan.is_zip:
+            _check_target(target, originals)
     return plan
 
 
-def render(
-    input: Input, documents: Sequence[Document], format: str, *, singletons: bool = True
-) -> str:
-    """An input's documents as a file, with a warning of whatever the format cannot hold."""
-    if format == "conllu" and input.skeleton:
-        return write_documents(input.skeleton, documents, format=format)
-    is_rewritten = format == input.format and FORMATS[format].rewrite is not None
-    # A file holds whatever was read from it, but not always the zeros that were predicted for it.
-    if is_rewritten and (format == "conllu" or not any(map(has_empty_nodes, documents))):
-        return write_documents(input.source, documents, format=format)
-    documents, losses = fit(documents, format)
-    if not singletons:  # an entity may have lost all its other mentions
-        documents = [
-            d.with_entities(tuple(e for e in d.entities if len(e.mentions) > 1)) for d in documents
-        ]
-    if not is_rewritten and (unread := FORMATS[input.format].describe_unread(input.source)):
-        losses.append(unread)
-    if losses:
-        logger.warning("%s: writing %s loses %s", input.source, format, "; ".join(losses))
-    if is_rewritten:
-        return write_documents(input.source, documents, format=format)
-    return format_documents(documents, format)
+def write_outputs(plan: Plan, parts: Iterable[Part], renderer: Renderer) -> None:
+    """Write the parts as they come. A file or zip appears when it is complete."""
+    with ExitStack() as stack:
+        if plan.is_zip:
+            draft = stack.enter_context(atomic_path(plan.output.resolve()))
+            archive = stack.enter_context(zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED))
+        outputs = groupby(parts, lambda p: (plan.target(p.input), plan.format_for(p.input)))
+        for (target, format), own in outputs:
+            with (
+                archive.open(target.as_posix(), "w", force_zip64=True)
+                if plan.is_zip
+                else _open(target)
+            ) as file:
+                for text in renderer.render(own, format, is_merged=plan.is_merged):
+                    file.writelines(text.encode().splitlines(keepends=True))
+                    file.flush()
 
 
-def write_outputs(plan: Plan, texts: Iterable[str]) -> None:
-    """Write each file as soon as its text comes; a zip appears when it is complete."""
-    results = zip(plan.targets, texts, strict=True)
-    if plan.is_zip:
-        with (
-            atomic_path(plan.output.resolve()) as draft,
-            zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive,
-        ):
-            for target, text in results:
-                archive.writestr(target.as_posix(), text)
-        return
-    for target, text in results:
-        if target == STREAM:
-            sys.stdout.buffer.writelines(text.encode().splitlines(keepends=True))
-            sys.stdout.buffer.flush()
-        elif _is_stream(target):
-            with target.open("ab") as stream:
-                stream.write(text.encode())
-        else:
-            write_text(target.resolve(), text)
+@contextmanager
+def _open(target: Path) -> Iterator[IO[bytes]]:
+    if target == STREAM:
+        yield sys.stdout.buffer
+    elif _is_stream(target):
+        with target.open("ab") as stream:
+            yield stream
+    else:
+        with atomic_path(target.resolve()) as draft, draft.open("wb") as file:
+            yield file
+
+
+def _can_merge(format: str) -> bool:
+    return format == jsonl.FORMAT.name or not FORMATS[format].is_annotated
+
+
+def _check_target(target: Path, originals: set[tuple[int, int] | None]) -> None:
+    """An input that standard output is redirected to would be read as it grows."""
+    if _identity(Path("/dev/stdout") if target == STREAM else target) in originals:
+        name = "standard output" if target == STREAM else target
+        raise CracError(f"{name} is an input and would be overwritten: name another output")
+    if not _is_stream(target):
+        check_writable(target)
 
 
 def _is_stream(target: Path) -> bool:

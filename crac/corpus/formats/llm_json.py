@@ -11,7 +11,7 @@ from typing import Any
 
 from crac.corpus.document import Document
 from crac.corpus.formats.base import Format, ReadOptions
-from crac.corpus.formats.jsonl import is_list_of
+from crac.corpus.formats.jsonl_clusters import is_list_of
 from crac.corpus.formats.llm_skeleton import Answer, Unreadable, read_answers
 from crac.corpus.formats.llm_tokens import ZERO, fit_tokens, token_of, unspaced
 from crac.corpus.text.offsets import encodable
