@@ -28,9 +28,9 @@ def load(
 ) -> "Resolver":
     """Load the bundled model, or the one in a folder or under a hub id."""
     from crac.inference.api.resolver import Resolver
-    from crac.inference.predictor import Predictor
+    from crac.inference.loading import load
 
-    return Resolver(Predictor.load(source, device=device, precision=precision))
+    return Resolver(*load(source, device, precision))
 
 
 def __getattr__(name: str) -> object:

@@ -1,18 +1,22 @@
 """Predicting for the files that a command was given."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby, islice
-from typing import TYPE_CHECKING
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
-from crac.corpus.document import Document
+from crac.corpus.document import Document, Mention
 from crac.corpus.files.inputs import Input
-from crac.corpus.files.outputs import Plan, render
+from crac.corpus.files.parts import Part, Survey
+from crac.corpus.files.rendering import Renderer
 from crac.corpus.formats import conllu
-from crac.corpus.formats.table import FORMATS, format_documents
-from crac.errors import InputError
-from crac.inference.api.rewriting import replace_pronouns
+from crac.corpus.formats.jsonl_clusters import Record
+from crac.corpus.text.languages import AUTO
+from crac.corpus.text.offsets import with_text
+from crac.inference.api.rewriting import main_mentions, replace_pronouns
+from crac.inference.dispatch import Job, predict_jobs, router
+from crac.inference.routing import Route
 from crac.inference.zeros import should_predict_zeros
 
 if TYPE_CHECKING:
@@ -21,72 +25,130 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 
-def check_mentions(inputs: Sequence[Input]) -> None:
-    for input in inputs:
-        if not any(document.entities for document in input.documents):
-            raise InputError(input.source, None, "has no mentions for --given-mentions to cluster")
+@dataclass(frozen=True)
+class Wording:
+    """How the resolved text is made, and which strings a JSON line gets."""
+
+    style: str = "replace"
+    descriptions: bool = False
+    resolved_text: bool = False
+    mention_texts: bool = False
+    main_mentions: bool = False
 
 
-def predict_inputs(
-    predictor: "Predictor",
-    inputs: Sequence[Input],
-    *,
-    singletons: bool,
-    given_mentions: bool,
-    zeros: str,
-    on_words: Callable[[int], None],
-) -> Iterator[list[Document]]:
-    """Yield each input's documents. Neighbouring files of one treebank share their batches."""
-    decided = [
-        (
-            input,
-            should_predict_zeros(
-                zeros,
-                predictor,
-                input.documents,
-                name=input.place,
-                treebank=input.treebank,
-                is_conllu=input.format == conllu.FORMAT.name,
-                given_mentions=given_mentions,
-            ),
+class FilePredictor:
+    def __init__(
+        self,
+        predictor: "Predictor",
+        *,
+        singletons: bool,
+        given_mentions: bool,
+        zeros: str,
+        threshold: float | None,
+        wording: Wording,
+    ) -> None:
+        self._predictor, self._route = predictor, router(predictor)
+        self._singletons, self._given_mentions = singletons, given_mentions
+        self._zeros, self._threshold, self._wording = zeros, threshold, wording
+        self._announced: set[tuple[str | None, str | None]] = set()
+        self._zero_decisions: dict[str | None, bool] = {}
+        self.renderer = Renderer(singletons, more=self._more_keys, text_of=self._resolved_text)
+
+    def announce(self, survey: Survey) -> None:
+        """Say which treebank serves which files, or refuse now those that none does."""
+        for (treebank, language), inputs in survey.requests.items():
+            self._announce(inputs[0], treebank, language, n_more=len(inputs) - 1)
+
+    def predict(self, parts: Iterable[Part], **options: Any) -> Iterator[Part]:
+        """Yield each part with its predictions. Parts and files share their batches."""
+        waiting: deque[Part] = deque()
+
+        def jobs() -> Iterator[Job]:
+            for part in parts:
+                waiting.append(part)
+                zeros = self._finds_zeros(part)
+                for document in part.documents:
+                    treebank = part.input.treebank_of(document)
+                    yield Job(
+                        document, self._announce(part.input, treebank, document.language), zeros
+                    )
+
+        done: list[Document] = []
+        for document, _ in predict_jobs(
+            self._predictor,
+            jobs(),
+            singletons=self._singletons,
+            given_mentions=self._given_mentions,
+            threshold=self._threshold,
+            **options,
+        ):
+            while not waiting[0].documents:
+                yield waiting.popleft()
+            done.append(document)
+            if len(done) == len(waiting[0].documents):
+                yield replace(waiting.popleft(), documents=done)
+                done = []
+        yield from waiting
+
+    def _announce(
+        self, input: Input, treebank: str | None, language: str | None, n_more: int = 0
+    ) -> Route:
+        route = self._route(treebank, language)
+        if (treebank, language) not in self._announced:
+            self._announced.add((treebank, language))
+            files = input.place + f" and {n_more} more" * bool(n_more)
+            own = "" if language == input.language else f", in {language or 'no known language'}"
+            logger.info("%s%s: %s", files, own, route.describe())
+        return route
+
+    def _finds_zeros(self, part: Part) -> bool:
+        """Only CoNLL-U has empty nodes, so other files of one treebank share one decision."""
+        input, is_conllu = part.input, part.input.format == conllu.FORMAT.name
+        if not is_conllu and input.treebank in self._zero_decisions:
+            return self._zero_decisions[input.treebank]
+        decision = should_predict_zeros(
+            self._zeros,
+            self._predictor,
+            part.documents,
+            name=input.place,
+            treebank=input.treebank,
+            is_conllu=is_conllu,
+            given_mentions=self._given_mentions,
         )
-        for input in inputs
-    ]
-    groups = []
-    for key, pairs in groupby(decided, lambda pair: (pair[0].treebank, pair[0].language, pair[1])):
-        treebank, language, finds_zeros = key
-        route = predictor.route(treebank=treebank, language=None if treebank else language)
-        groups.append(([input for input, _ in pairs], route, finds_zeros))
-    for group, route, finds_zeros in groups:
-        others = f" and {len(group) - 1} more" if len(group) > 1 else ""
-        logger.info("%s%s: %s", group[0].place, others, route.describe())
-        predicted = predictor.predict(
-            (document for input in group for document in input.documents),
-            route,
-            singletons=singletons,
-            given_mentions=given_mentions,
-            zeros=finds_zeros,
-            on_words=on_words,
+        if not is_conllu:
+            self._zero_decisions[input.treebank] = decision
+        return decision
+
+    def _resolved_text(self, document: Document) -> str:
+        return replace_pronouns(
+            document,
+            language=document.language,
+            pronouns=self._predictor.pronouns,
+            style=self._wording.style,
+            descriptions=self._wording.descriptions,
         )
-        for input in group:
-            yield list(islice(predicted, len(input.documents)))
 
-
-def render_predictions(
-    inputs: Sequence[Input],
-    results: Iterable[list[Document]],
-    plan: Plan,
-    pronouns: frozenset[str],
-    *,
-    singletons: bool,
-) -> Iterator[str]:
-    """Each input's output. Plain text shows the result by having its pronouns replaced."""
-    for input, documents, format in zip(inputs, results, plan.formats, strict=True):
-        if FORMATS[format].is_annotated:
-            yield render(input, documents, format, singletons=singletons)
-        else:
-            resolved = [
-                replace(d, text=replace_pronouns(d, language=input.language, pronouns=pronouns))
-                for d in documents
+    def _more_keys(self, input: Input, document: Document, written: Document) -> Record:
+        """`written` lacks the document's zeros, which count only for the resolved text."""
+        keys: Record = {}
+        written = with_text(written)
+        if self._wording.mention_texts:
+            keys["cluster_texts"] = [
+                [_text(written, mention) for mention in entity.mentions]
+                for entity in written.entities
             ]
-            yield format_documents(resolved, format)
+        if self._wording.main_mentions:
+            pronouns = self._predictor.pronouns
+            mains = main_mentions(written, language=document.language, pronouns=pronouns)
+            keys["cluster_mains"] = [_text(written, mention) for mention in mains]
+        if self._wording.resolved_text:
+            keys["resolved_text"] = self._resolved_text(document)
+        if input.language == AUTO:
+            route = self._route(input.treebank_of(document), document.language)
+            keys |= {"language": document.language, "model_treebank": route.treebank}
+        return keys
+
+
+def _text(document: Document, mention: Mention) -> str:
+    first, last = (document.words[word].offsets or (0, 0) for word in (mention.start, mention.end - 1))
+    return (document.text or "")[first[0] : last[1]]

@@ -8,7 +8,7 @@ from crac.corpus.document import Document
 from crac.inference.decoding.decoder import ModelInputs
 from crac.inference.routing import Route, choose_route
 from crac.model.model import BaseModel, CpuModel, Model
-from crac.model.storage import Specialisation, treebank_folders
+from crac.model.storage import Specialisation, locate, read_description, treebank_folders
 
 
 def open_model(folder: Path, place: torch.device, dtype: torch.dtype) -> BaseModel:
@@ -17,6 +17,12 @@ def open_model(folder: Path, place: torch.device, dtype: torch.dtype) -> BaseMod
     model = Model(folder)
     model.encoder.set_precision(dtype)
     return model.to(place)
+
+
+def stored_treebanks(source: str | Path | None) -> set[str]:
+    """The treebanks of a model, without loading it."""
+    folder = locate(source)
+    return {*read_description(folder).vocabulary.treebanks, *treebank_folders(folder)}
 
 
 class EnsembleMember:

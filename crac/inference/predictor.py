@@ -62,6 +62,18 @@ class Predictor:
         return replace(first, others=tuple(others))
 
     @property
+    def folders(self) -> list[Path]:
+        return [member.model.folder for member in self._members]
+
+    @property
+    def treebanks(self) -> list[str]:
+        return sorted({name for member in self._members for name in member.treebanks})
+
+    @property
+    def words_ahead(self) -> int:
+        return _WORDS_AHEAD["cpu" if self.model.encoder.device.type == "cpu" else "accelerator"]
+
+    @property
     def has_zero_head(self) -> bool:
         return all(member.model.config.heads.zeros for member in self._members)
 
@@ -142,7 +154,7 @@ class Predictor:
         return finished
 
     def _chunks(self, decoders: Iterable[DocumentDecoder]) -> Iterator[list[_Item]]:
-        budget = _WORDS_AHEAD["cpu" if self.model.encoder.device.type == "cpu" else "accelerator"]
+        budget = self.words_ahead
         items: list[_Item] = []
         n_words = 0
         for decoder in decoders:

@@ -13,8 +13,13 @@ from crac.corpus.document import Word
 from crac.corpus.formats.brackets import DECLARATION
 from crac.corpus.formats.conllu import read_conllu
 from crac.corpus.limits import check_limits
+from crac.corpus.text.detection import with_language
+from crac.corpus.text.languages import AUTO
 from crac.corpus.zeros import has_empty_nodes
-from crac.inference.predictor import Predictor
+from crac.errors import CracError
+from crac.inference.api.arguments import checked_language, checked_threshold
+from crac.inference.dispatch import Job, predict_jobs, router
+from crac.inference.loading import load
 from crac.source import Source
 
 logger = logging.getLogger(__name__)
@@ -32,11 +37,16 @@ class UdapiBlock(Block):
         given_mentions: bool = False,
         device: str | None = None,
         zeros: bool = False,
+        threshold: float | str | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self._predictor = Predictor.load(model, device=device)
-        self._route = self._predictor.route(treebank=treebank, language=language)
+        self._threshold = checked_threshold(_number(threshold))
+        self._predictor, _ = load(model, device, "auto")
+        self._treebank, self._route = treebank, router(self._predictor)
+        self._language = checked_language(language, treebank, self._predictor.treebanks)
+        if self._language != AUTO:
+            self._route(treebank, self._language)  # refuses now what the model cannot serve
         self._singletons, self._given = bool(singletons), bool(given_mentions)
         self._zeros = bool(zeros)
         if self._zeros:
@@ -49,7 +59,7 @@ class UdapiBlock(Block):
         if not nodes:
             return
         source = Source.from_bytes("udapi document", document.to_conllu_string().encode())
-        parts = read_conllu(source, entities=self._given)
+        parts = [with_language(d, self._language) for d in read_conllu(source, entities=self._given)]
         for part in parts:
             check_limits(part)
         has_nodes = any(map(has_empty_nodes, parts))
@@ -57,8 +67,14 @@ class UdapiBlock(Block):
             logger.warning("a document has no empty nodes; zeros=1 predicts its dropped pronouns")
         self._warns = False  # the first document shows what kind of file it is
         zeros = self._zeros and not has_nodes
-        options = {"singletons": self._singletons, "given_mentions": self._given, "zeros": zeros}
-        predicted = list(self._predictor.predict(parts, self._route, on_words=None, **options))
+        results = predict_jobs(
+            self._predictor,
+            (Job(part, self._route(self._treebank, part.language), zeros) for part in parts),
+            singletons=self._singletons,
+            given_mentions=self._given,
+            threshold=self._threshold,
+        )
+        predicted = [part for part, _ in results]
         if zeros:
             nodes = _add_zeros(nodes, [word for part in predicted for word in part.words])
         Delete().process_document(document)
@@ -72,6 +88,14 @@ class UdapiBlock(Block):
                     words = [nodes[offset + word] for word in mention.words]
                     created.create_mention(head=nodes[offset + mention.head], words=words)
             offset += len(part.words)
+
+
+def _number(threshold: float | str | None) -> float | None:
+    """udapy passes all but whole numbers as strings."""
+    try:
+        return float(threshold) if isinstance(threshold, str) else threshold
+    except ValueError:
+        raise CracError(f"threshold must be a number from 0 to 1, not {threshold!r}") from None
 
 
 def _add_zeros(nodes: list[Node], words: list[Word]) -> list[Node]:

@@ -49,7 +49,13 @@ class Input:
     def treebank_of(self, document: Document) -> str | None:
         """The file's treebank does not serve a line in another language."""
         own = treebank_language(self.treebank)
-        return self.treebank if own in (None, document.language) else None
+        return self.treebank if own is None or document.language in (None, own) else None
+
+
+def is_stream(path: Path) -> bool:
+    """Whether it can be read only once, and written to but not replaced, as a pipe."""
+    is_descriptor = path.parent in (Path("/dev"), Path("/dev/fd")) and not path.is_dir()
+    return path == STREAM or is_descriptor or path.is_fifo() or path.is_char_device()
 
 
 def is_collection(path: Path) -> bool:
@@ -82,7 +88,7 @@ def find_inputs(
                 language or treebank_language(own_treebank),
                 is_format_named=bool(format),
             )
-            if path == STREAM or not (path.is_dir() or path.is_file()):
+            if is_stream(path):
                 input = _piped(input, iter(sys.stdin.buffer) if path == STREAM else _lines(path))
             elif not input.format:
                 input = replace(input, format=_format_without_suffix(file.source))

@@ -10,7 +10,7 @@ from itertools import chain, groupby
 from pathlib import Path
 from typing import IO
 
-from crac.corpus.files.inputs import STREAM, Input, is_collection
+from crac.corpus.files.inputs import STREAM, Input, is_collection, is_stream
 from crac.corpus.files.parts import Part
 from crac.corpus.files.rendering import Renderer
 from crac.corpus.formats import jsonl
@@ -36,7 +36,7 @@ class Plan:
     @property
     def is_atomic(self) -> bool:
         """Whether a fault in any input leaves no output at all."""
-        return self.is_zip or (self.is_single and not _is_stream(self.output))
+        return self.is_zip or (self.is_single and not is_stream(self.output))
 
     def format_for(self, input: Input) -> str:
         """Text, which cannot hold coreference, becomes JSON Lines by default."""
@@ -67,7 +67,7 @@ def plan_outputs(
     """
     output = Path(destination)
     are_many = len(paths) > 1 or is_collection(paths[0])
-    is_single = _is_stream(output) or not (
+    is_single = is_stream(output) or not (
         is_collection(output)
         or destination.endswith(("/", os.sep))
         or (are_many and not format_of(output.name))
@@ -80,7 +80,7 @@ def plan_outputs(
         raise CracError(f"{given} {len(inputs)} files: {advice}")
 
     read = [path for path in (*paths, skeleton) if path and path != STREAM]
-    files = (s.path for i in inputs for s in (i.source, i.skeleton) if s and i.place != "stdin")
+    files = (s.path for i in inputs for s in (i.source, i.skeleton) if s)
     originals = set(map(_identity, chain(read, files))) - {None}
     if is_single or plan.is_zip:
         _check_target(output, originals)
@@ -116,7 +116,7 @@ def write_outputs(plan: Plan, parts: Iterable[Part], renderer: Renderer) -> None
 def _open(target: Path) -> Iterator[IO[bytes]]:
     if target == STREAM:
         yield sys.stdout.buffer
-    elif _is_stream(target):
+    elif is_stream(target):
         with target.open("ab") as stream:
             yield stream
     else:
@@ -133,14 +133,8 @@ def _check_target(target: Path, originals: set[tuple[int, int] | None]) -> None:
     if _identity(Path("/dev/stdout") if target == STREAM else target) in originals:
         name = "standard output" if target == STREAM else target
         raise CracError(f"{name} is an input and would be overwritten: name another output")
-    if not _is_stream(target):
+    if not is_stream(target):
         check_writable(target)
-
-
-def _is_stream(target: Path) -> bool:
-    """Whether it must be written to, not replaced, as a pipe or /dev/stdout must."""
-    is_descriptor = target.parent in (Path("/dev"), Path("/dev/fd"))
-    return target == STREAM or is_descriptor or target.is_fifo() or target.is_char_device()
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

@@ -3,15 +3,17 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 from pathlib import PurePosixPath
 
 from crac.corpus.document import Document
+from crac.corpus.files.inputs import Input
 from crac.corpus.files.parts import Part, joined
 from crac.corpus.formats import conll2012, conllu, jsonl
 from crac.corpus.formats.base import Losses
 from crac.corpus.formats.jsonl_clusters import Record
-from crac.corpus.formats.table import FORMATS, format_documents, write_documents
+from crac.corpus.formats.table import FORMATS, fit, format_documents, write_documents
 from crac.corpus.zeros import has_empty_nodes
 
 logger = logging.getLogger(__name__)
@@ -20,8 +22,8 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Renderer:
     singletons: bool = True
-    more: Callable[[Document, Document], Record] | None = None
-    """Further keys for a JSON line, from a document and from what the line can hold of it."""
+    more: Callable[[Input, Document, Document], Record] | None = None
+    """Further keys for a JSON line, from its file, its document, and what it can hold of that."""
     text_of: Callable[[Document], str] | None = None
     """What a document becomes in a format without annotation, if not its own text."""
 
@@ -38,7 +40,7 @@ class Renderer:
                 if text := self._part(part, format, lost, unread, is_merged):
                     yield gap + text
                     gap = "\n" * is_text
-            phrases = [phrase.format(f"{n:,}") for phrase, n in lost.items() if n] + sorted(unread)
+            phrases = fit((), format, lost)[1] + sorted(unread)
             if phrases:
                 logger.warning("%s: writing %s loses %s", input.source, format, "; ".join(phrases))
 
@@ -53,11 +55,13 @@ class Renderer:
         has_zeros = format != conllu.FORMAT.name and any(map(has_empty_nodes, documents))
         fitted = documents
         if has_zeros or not is_rewritten:
-            fitted = [self._fit(document, format, lost) for document in documents]
+            fitted, _ = fit(documents, format, lost)
+            if not self.singletons:  # an entity may have lost all its other mentions
+                fitted = list(map(_without_singletons, fitted))
         if not is_rewritten and (phrase := FORMATS[input.format].describe_unread(part.source)):
             unread.add(phrase)
         if format == jsonl.FORMAT.name:
-            more = map(self.more, documents, fitted) if self.more else ()
+            more = map(partial(self.more, input), documents, fitted) if self.more else ()
             if is_rewritten:
                 return jsonl.write_jsonl(part.source, fitted, more, named=named)
             return jsonl.format_jsonl(fitted, more)
@@ -65,12 +69,9 @@ class Renderer:
             return write_documents(part.source, fitted, format=format)
         return format_documents(fitted, format)
 
-    def _fit(self, document: Document, format: str, lost: Losses) -> Document:
-        document = FORMATS[format].fit(document, lost)
-        if self.singletons:
-            return document
-        # An entity may have lost all its other mentions.
-        return document.with_entities(tuple(e for e in document.entities if len(e.mentions) > 1))
+
+def _without_singletons(document: Document) -> Document:
+    return document.with_entities(tuple(e for e in document.entities if len(e.mentions) > 1))
 
 
 def _distinctly_named(parts: Iterable[Part]) -> Iterator[Part]:

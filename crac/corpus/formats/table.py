@@ -93,9 +93,14 @@ def implied_format(source: Source) -> str:
     return shown
 
 
-def fit(documents: Sequence[Document], format: str) -> tuple[list[Document], list[str]]:
-    """The documents as `format` can hold them, and a phrase for each kind of thing lost."""
-    lost = Losses()
+def fit(
+    documents: Sequence[Document], format: str, lost: Losses | None = None
+) -> tuple[list[Document], list[str]]:
+    """The documents as `format` can hold them, and a phrase for each kind of thing lost.
+
+    `lost` carries the counts from one call to the next.
+    """
+    lost = Losses() if lost is None else lost
     fitted = [_named(format).fit(document, lost) for document in documents]
     return fitted, [phrase.format(f"{count:,}") for phrase, count in lost.items() if count]
 

@@ -1,11 +1,16 @@
 """From what a caller of the library passes to a document, with errors that show the fix."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
+from numbers import Integral, Real
 from operator import index
+from typing import Any
 
 from crac.corpus.document import Document, Entity, Mention
 from crac.corpus.limits import check_limits
+from crac.corpus.text.detection import text_language, with_language
+from crac.corpus.text.given_speakers import speakers_of_text, speakers_of_tokens
+from crac.corpus.text.languages import check_treebank, language_code, treebank_language
 from crac.corpus.text.offsets import from_text, from_tokens
 from crac.errors import CracError
 
@@ -15,16 +20,96 @@ Text = str | Sequence[Sequence[str]]
 Spans = Iterable[tuple[int, int]]
 """Half-open stretches: of characters in a string, of tokens through a list of token lists."""
 
+Speakers = Sequence[str | int | Sequence[str | int | None] | None]
+"""A name for each line of a string; or for each token list, or for each token."""
 
-def to_document(text: Text, *, id: str, language: str | None, mentions: Spans | None) -> Document:
+_END: Any = object()
+
+
+def checked_language(
+    language: str | None, treebank: str | None, treebanks: Collection[str]
+) -> str | None:
+    """The code, or AUTO, that a request means to a model of these `treebanks`."""
+    for name, value in (("language", language), ("treebank", treebank)):
+        if not isinstance(value, str | None):
+            raise TypeError(f"{name} must be a string, got {type(value).__name__}")
+    if treebank:
+        check_treebank(treebank, treebanks)
+    return language_code(language, treebanks) or treebank_language(treebank)
+
+
+def checked_threshold(threshold: object) -> float | None:
+    if threshold is None:
+        return None
+    if isinstance(threshold, bool) or not isinstance(threshold, Real):
+        raise TypeError(f"threshold must be a number from 0 to 1, got {threshold!r}")
+    if not 0 <= float(threshold) <= 1:
+        raise CracError(f"the threshold is a probability, from 0 to 1, not {threshold}")
+    return float(threshold)
+
+
+def check_flags(**flags: object) -> None:
+    for name, value in flags.items():
+        if not isinstance(value, bool):
+            raise TypeError(f"{name} must be True or False, got {value!r}")
+
+
+def to_documents(
+    texts: Iterable[Text],
+    language: str | None,
+    mentions: Iterable[Spans] | None,
+    speakers: Iterable[Speakers | None] | None,
+    *,
+    markdown: bool,
+) -> Iterator[Document]:
+    given = {"mentions": mentions, "speakers": speakers}
+    lists: dict[str, Iterator[Any]] = {k: iter(v) for k, v in given.items() if v is not None}
+    for number, text in enumerate(texts, 1):
+        own = {name: next(items, _END) for name, items in lists.items()}
+        for name, item in own.items():
+            if item is _END or (item is None and name == "mentions"):
+                raise CracError(f"{name} has no list for text {number}")
+        document = _document(text, f"doc{number}", language, markdown)
+        if own.get("speakers") is not None:
+            document = _with_speakers(document, text, own["speakers"])
+        yield _with_mentions(document, text, own["mentions"]) if "mentions" in own else document
+    for name, items in lists.items():
+        if next(items, _END) is not _END:
+            raise CracError(f"{name} has more lists than there are texts")
+
+
+def _document(text: Text, id: str, language: str | None, markdown: bool) -> Document:
     if isinstance(text, str):
-        document = from_text(text, language=language, id=id)
+        language = text_language(text, language, markdown=markdown)
+        document = from_text(text, language=language, id=id, markdown=markdown)
     else:
         _check_tokens(text)
+        if markdown:
+            raise TypeError("markdown=True needs a string, not token lists")
         document = from_tokens(text, id=id)
         check_limits(document)
-    if mentions is None:
-        return document
+    return with_language(document, language)
+
+
+def _with_speakers(document: Document, text: Text, speakers: object) -> Document:
+    if isinstance(speakers, str | bytes | Mapping | Set) or not isinstance(speakers, Iterable):
+        got = type(speakers).__name__
+        raise TypeError(f"a text's speakers must be a list of names, got {got}")
+    items = list(speakers)
+    for item in items:
+        for name in item if isinstance(item, list | tuple) else [item]:
+            if not isinstance(name, str | Integral | None):
+                raise TypeError(f"a speaker must be a string or None, got {type(name).__name__}")
+    try:
+        if isinstance(text, str):
+            return speakers_of_text(document, items)
+        return speakers_of_tokens(document, items, text)
+    except CracError as error:
+        raise CracError(f"document {document.id}: {error}") from None
+
+
+def _with_mentions(document: Document, text: Text, mentions: Spans) -> Document:
+    id = document.id
     spans = list(map(_pair, mentions))
     words = _covering(document, spans) if isinstance(text, str) else spans
     sentence_starts = [sentence.start for sentence in document.sentences]

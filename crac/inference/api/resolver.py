@@ -1,25 +1,35 @@
 """The library's one working object: texts in, documents with entities out."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from crac.corpus import document as corpus
-from crac.corpus.catalog import language_of
-from crac.corpus.text.tokenizer import base_language
-from crac.errors import CracError
-from crac.inference.api.arguments import Spans, Text, to_document
+from crac.corpus.text.languages import AUTO
+from crac.inference.api.arguments import (
+    Spans,
+    Speakers,
+    Text,
+    check_flags,
+    checked_language,
+    checked_threshold,
+    to_documents,
+)
 from crac.inference.api.results import Document
+from crac.inference.dispatch import Job, predict_jobs, router
+from crac.inference.loading import Origin, reload
 
 if TYPE_CHECKING:
     from crac.inference.predictor import Predictor
-    from crac.inference.routing import Route
 
 
 class Resolver:
-    """A loaded model, made by `crac.load`. Several threads may call one at the same time."""
+    """A loaded model, made by `crac.load`. Several threads may call one at the same time.
 
-    def __init__(self, predictor: "Predictor") -> None:
-        self._predictor = predictor
+    Its pickle says only how to load it, which a process does once, when it first predicts.
+    """
+
+    def __init__(self, predictor: "Predictor", origin: Origin | None = None) -> None:
+        self._loaded: Predictor | None = predictor
+        self._origin = origin
 
     def predict(
         self,
@@ -28,23 +38,31 @@ class Resolver:
         language: str | None = None,
         treebank: str | None = None,
         mentions: Spans | None = None,
+        speakers: Speakers | None = None,
         singletons: bool = True,
         zeros: bool = False,
+        threshold: float | None = None,
+        markdown: bool = False,
     ) -> Document:
         """Resolve a string, or a list of sentences that are lists of tokens.
 
-        `language` chooses the tokeniser and the model's nearest treebank; `treebank` names one.
-        With `mentions`, only those are clustered. They are `(start, end)` with the end excluded:
-        characters of a string, or tokens counted through all the token lists. With `zeros`, dropped
-        pronouns are found too, as mentions without text.
+        `language` is a name, a code or `auto`. It chooses the tokeniser and the model's nearest
+        treebank; `treebank` names one. With `mentions`, only those are clustered. They are
+        `(start, end)` with the end excluded: characters of a string, or tokens counted through all
+        the token lists. `speakers` has a name or None for each token list, or for each line of a
+        string. With `zeros`, dropped pronouns are found too, as mentions without text. With a
+        `threshold`, a mention joins an entity only if its confidence is at least that.
         """
         (document,) = self.predict_many(
             [text],
             language=language,
             treebank=treebank,
             mentions=None if mentions is None else [mentions],
+            speakers=None if speakers is None else [speakers],
             singletons=singletons,
             zeros=zeros,
+            threshold=threshold,
+            markdown=markdown,
         )
         return document
 
@@ -55,61 +73,47 @@ class Resolver:
         language: str | None = None,
         treebank: str | None = None,
         mentions: Iterable[Spans] | None = None,
+        speakers: Iterable[Speakers | None] | None = None,
         singletons: bool = True,
         zeros: bool = False,
+        threshold: float | None = None,
+        markdown: bool = False,
     ) -> Iterator[Document]:
-        """Resolve texts lazily, in order and in batches. `mentions` has an item for each text."""
+        """Resolve texts lazily, in order and in batches.
+
+        `mentions` and `speakers` have an item for each text.
+        """
         if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
             got = type(texts).__name__
             raise TypeError(f"expected an iterable of texts, got {got}: use predict for one text")
-        for name, value in (("language", language), ("treebank", treebank)):
-            if not isinstance(value, str | None):
-                raise TypeError(f"{name} must be a string, got {type(value).__name__}")
-        route = self._predictor.route(treebank=treebank, language=base_language(language))
-        language = language or (treebank and language_of(treebank))
-        if not isinstance(zeros, bool):
-            raise TypeError(f"zeros must be True or False, got {zeros!r}")
+        check_flags(zeros=zeros, markdown=markdown)
+        predictor, given_mentions = self._predictor(), mentions is not None
+        language, route = checked_language(language, treebank, predictor.treebanks), router(predictor)
+        if language != AUTO:
+            route(treebank, language)  # refuses now what the model cannot serve
         if zeros:
-            self._predictor.check_zeros(given_mentions=mentions is not None)
-        documents = _documents(texts, mentions, language)
-        return self._results(documents, route, language, singletons, mentions is not None, zeros)
+            predictor.check_zeros(given_mentions=given_mentions)
+        documents = to_documents(texts, language, mentions, speakers, markdown=markdown)
+        results = predict_jobs(
+            predictor,
+            (Job(document, route(treebank, document.language), zeros) for document in documents),
+            singletons=singletons,
+            given_mentions=given_mentions,
+            threshold=checked_threshold(threshold),
+        )
+        return (
+            Document(document, treebank=taken.treebank, pronouns=predictor.pronouns, zeros=zeros)
+            for document, taken in results
+        )
 
-    def _results(
-        self,
-        documents: Iterator[corpus.Document],
-        route: "Route",
-        language: str | None,
-        singletons: bool,
-        given_mentions: bool,
-        zeros: bool,
-    ) -> Iterator[Document]:
-        """The predictor reads ahead, so a bad text's error waits for the results before it."""
-        faults: list[Exception] = []
+    def _predictor(self) -> "Predictor":
+        """Loading waits until here, as a pool of processes hangs on an error in unpickling."""
+        if self._loaded is None:
+            assert self._origin is not None
+            self._loaded = reload(self._origin)
+        return self._loaded
 
-        def until_fault() -> Iterator[corpus.Document]:
-            try:
-                yield from documents
-            except (CracError, TypeError) as fault:
-                faults.append(fault)
-
-        for document in self._predictor.predict(
-            until_fault(), route, singletons=singletons, given_mentions=given_mentions, zeros=zeros
-        ):
-            yield Document(
-                document, language=language, pronouns=self._predictor.pronouns, zeros=zeros
-            )
-        if faults:
-            raise faults[0]
-
-
-def _documents(
-    texts: Iterable[Text], mentions: Iterable[Spans] | None, language: str | None
-) -> Iterator[corpus.Document]:
-    lists = None if mentions is None else iter(mentions)
-    for number, text in enumerate(texts, 1):
-        spans = None if lists is None else next(lists, None)
-        if lists is not None and spans is None:
-            raise CracError(f"mentions has no list for text {number}")
-        yield to_document(text, id=f"doc{number}", language=language, mentions=spans)
-    if lists is not None and next(lists, None) is not None:
-        raise CracError("mentions has more lists than there are texts")
+    def __getstate__(self) -> dict[str, Any]:
+        if self._origin is None:
+            raise TypeError("only a Resolver that crac.load made can be pickled")
+        return {"_loaded": None, "_origin": self._origin}

@@ -9,6 +9,7 @@ from typing import Any
 from crac.corpus import document as corpus
 from crac.corpus.formats.conllu import format_conllu
 from crac.corpus.text.offsets import with_text
+from crac.inference.api.arguments import check_flags
 from crac.inference.api.rewriting import main_mentions, replace_pronouns
 
 
@@ -46,11 +47,16 @@ class Document:
         document: corpus.Document,
         *,
         language: str | None = None,
+        treebank: str | None = None,
         pronouns: Collection[str] = (),
         zeros: bool = False,
     ) -> None:
         self._document = document = with_text(document)
-        self._language, self._pronouns, self._zeros = language, pronouns, zeros
+        self._pronouns, self._zeros = pronouns, zeros
+        self.language: str | None = language or document.language
+        """The code of the language that was named or detected."""
+        self.treebank: str | None = treebank
+        """The model's treebank that served it; None for the joint model."""
         self.text: str = document.text or ""
         overt = [word for word in document.words if not word.is_empty]
         self.word_offsets = tuple(word.offsets or (0, 0) for word in overt)
@@ -61,7 +67,7 @@ class Document:
             self.words[index[s.start] : index[s.end]] for s in document.sentences
         )
         convert = partial(self._mention, index)
-        mains = main_mentions(document, language=language, pronouns=pronouns)
+        mains = main_mentions(document, language=self.language, pronouns=pronouns)
         self.entities = tuple(
             Entity(tuple(map(convert, entity.mentions)), convert(main))
             for entity, main in zip(document.entities, mains, strict=True)
@@ -86,12 +92,21 @@ class Document:
         """A CorefUD file with a placeholder tree; empty for a document without words."""
         return format_conllu([self._document])
 
-    def resolved_text(self) -> str:
+    def resolved_text(self, *, style: str = "replace", descriptions: bool = False) -> str:
         """The text with third-person pronouns replaced by their entity's main mention.
 
-        Where zeros were asked for, that mention is also put in for a dropped subject.
+        Where zeros were asked for, that mention is also put in for a dropped subject. The
+        style `brackets` adds it instead: `she [Anna]`. With `descriptions`, descriptions and short
+        names are resolved too.
         """
-        return replace_pronouns(self._document, language=self._language, pronouns=self._pronouns)
+        check_flags(descriptions=descriptions)
+        return replace_pronouns(
+            self._document,
+            language=self.language,
+            pronouns=self._pronouns,
+            style=style,
+            descriptions=descriptions,
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Document) and self.to_dict() == other.to_dict()

@@ -1,0 +1,72 @@
+"""Loading a model so that other processes can use it too."""
+
+import hashlib
+import os
+import threading
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+if TYPE_CHECKING:
+    from crac.inference.predictor import Predictor, Sources
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How to load a model again."""
+
+    sources: tuple[str, ...]
+    """None of them is the bundled model."""
+    device: str | None
+    precision: str
+    stamp: str
+    """It changes with the model's files, and so does any cache key made from this object."""
+
+
+_lock = threading.Lock()
+_in_use: "WeakValueDictionary[Origin, Predictor]" = WeakValueDictionary()
+_kept: "dict[Origin, Predictor]" = {}
+
+
+def load(source: "Sources", device: str | None, precision: str) -> tuple["Predictor", Origin]:
+    from crac.inference.predictor import Predictor
+
+    _prepare_for_forks()
+    predictor = Predictor.load(source, device=device, precision=precision)
+    names = [source] if isinstance(source, str | Path) else source or []
+    sources = tuple(str(Path(name).absolute() if Path(name).exists() else name) for name in names)
+    origin = Origin(sources, device, precision, _stamp(predictor.folders))
+    _in_use[origin] = predictor
+    return predictor, origin
+
+
+def reload(origin: Origin) -> "Predictor":
+    """The one that this process has or has inherited, or else a new one that it then keeps."""
+    with _lock:
+        predictor = _in_use.get(origin)
+        if predictor is None:
+            predictor, _ = load(origin.sources, origin.device, origin.precision)
+            _in_use[origin] = _kept[origin] = predictor
+        return predictor
+
+
+def _stamp(folders: list[Path]) -> str:
+    files = (file for folder in folders for file in sorted(folder.rglob("*.safetensors")))
+    descriptions = (file for folder in folders for file in sorted(folder.rglob("*.json")))
+    states = [(file.stat().st_size, file.stat().st_mtime_ns) for file in (*files, *descriptions)]
+    return hashlib.sha256(repr(states).encode()).hexdigest()
+
+
+@cache
+def _prepare_for_forks() -> None:
+    """A forked child lacks its parent's pools of threads, and would wait for them for ever."""
+    import torch
+
+    def use_one_thread() -> None:
+        torch.set_num_threads(1)
+        os.environ["TOKENIZERS_PARALLELISM"] = "false"
+
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=use_one_thread)
