@@ -108,7 +108,11 @@ def predict(
         view = view or not any(FORMATS[input.format].is_annotated for input in inputs)
     plan = None if view else plan_outputs(paths, inputs, output, output_format)
     wording = Wording(
-        style or Style.replace, descriptions, resolved_text or is_styled, mention_texts, main_mentions
+        style or Style.replace,
+        descriptions,
+        resolved_text or is_styled,
+        mention_texts,
+        main_mentions,
     )
     for format in {plan.format_for(input) for input in inputs} - {"jsonl"} if plan else ():
         if mention_texts or main_mentions:

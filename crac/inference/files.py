@@ -150,5 +150,7 @@ class FilePredictor:
 
 
 def _text(document: Document, mention: Mention) -> str:
-    first, last = (document.words[word].offsets or (0, 0) for word in (mention.start, mention.end - 1))
+    first, last = (
+        document.words[word].offsets or (0, 0) for word in (mention.start, mention.end - 1)
+    )
     return (document.text or "")[first[0] : last[1]]

@@ -59,7 +59,9 @@ class UdapiBlock(Block):
         if not nodes:
             return
         source = Source.from_bytes("udapi document", document.to_conllu_string().encode())
-        parts = [with_language(d, self._language) for d in read_conllu(source, entities=self._given)]
+        parts = [
+            with_language(d, self._language) for d in read_conllu(source, entities=self._given)
+        ]
         for part in parts:
             check_limits(part)
         has_nodes = any(map(has_empty_nodes, parts))

@@ -7,7 +7,12 @@ from crac.corpus.files.annotated import find_answers, in_memory, stem
 from crac.corpus.files.discovery import DataFile, find_files
 from crac.corpus.files.inputs import STREAM, Input, data_files, is_collection, place_of
 from crac.corpus.files.parts import Part
-from crac.corpus.formats.table import FORMATS, SKELETON_FORMATS, implied_skeleton_format, read_documents
+from crac.corpus.formats.table import (
+    FORMATS,
+    SKELETON_FORMATS,
+    implied_skeleton_format,
+    read_documents,
+)
 from crac.corpus.limits import check_limits
 from crac.errors import CracError, InputError
 from crac.source import Source

@@ -13,7 +13,13 @@ from pathlib import PurePath
 from crac.corpus.document import Document
 from crac.corpus.formats.base import Format
 from crac.corpus.formats.fitting import words_only
-from crac.corpus.formats.jsonl_clusters import Record, is_list_of, read_clusters, shown, write_clusters
+from crac.corpus.formats.jsonl_clusters import (
+    Record,
+    is_list_of,
+    read_clusters,
+    shown,
+    write_clusters,
+)
 from crac.corpus.text.detection import text_language, with_language
 from crac.corpus.text.given_speakers import speakers_of_text, speakers_of_tokens
 from crac.corpus.text.languages import AUTO, language_code, leaves_language_open

@@ -88,7 +88,10 @@ class Resolver:
             raise TypeError(f"expected an iterable of texts, got {got}: use predict for one text")
         check_flags(zeros=zeros, markdown=markdown)
         predictor, given_mentions = self._predictor(), mentions is not None
-        language, route = checked_language(language, treebank, predictor.treebanks), router(predictor)
+        language, route = (
+            checked_language(language, treebank, predictor.treebanks),
+            router(predictor),
+        )
         if language != AUTO:
             route(treebank, language)  # refuses now what the model cannot serve
         if zeros:
