@@ -162,7 +162,7 @@ def make_component(
 def _pipeline_language(nlp: Language) -> str | None:
     """None for `xx`, and for the made-up code of a custom pipeline."""
     try:
-        return language_code(nlp.lang)
+        return language_code(nlp.lang) and nlp.lang
     except CracError:
         return None
 

@@ -90,6 +90,8 @@ def test_a_folder_of_mixed_files_keeps_each_files_documents(predict, tmp_path):
         ([], {"treebank": "en_gum", "language": None}),
         (["--treebank", "de_potsdamcc"], {"treebank": "de_potsdamcc", "language": None}),
         (["--language", "de-AT"], {"treebank": None, "language": "de"}),
+        (["--language", "German"], {"treebank": None, "language": "de"}),
+        (["--treebank", "de_news"], {"treebank": "de_news", "language": None}),
     ],
 )
 def test_an_official_name_decides_unless_an_option_does(
@@ -124,6 +126,14 @@ def test_the_view_and_text_show_the_words(predict):
         (["--given-mentions"], "Anna came.", "has no mentions"),
         (["--treebank", "en_gum", "--language", "en"], "", "not both"),
         (["--view", "-o", "x"], "", "neither -o nor --to"),
+        (["--language", "Germn"], "", r"did you mean German \(de\)"),
+        (["--treebank", "en_gumm"], "", "did you mean en_gum"),
+        ([], LINE + '{"text": "", "language": "englsh"}', "stdin:2: 'englsh' is no language"),
+        (["--threshold", "1.5"], "", "from 0 to 1"),
+        (["--threshold", "nan"], "", "from 0 to 1"),
+        (["--view", "--resolved-text"], "", "shows only the entities"),
+        (["--style", "brackets", "--to", "conllu"], "", "cannot hold a resolved text"),
+        (["--mention-texts", "--to", "text"], "", "cannot hold the mentions' texts"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -61,8 +61,55 @@ def test_a_text_line_gains_sentences_and_offsets_and_reads_back():
         "clusters": [[[1, 1]]],
         "cluster_offsets": [[[6, 10]]],
     }
-    unnamed = [replace(document, language=None)]
-    assert read_jsonl(source(written)) == read_jsonl(source(format_jsonl([document]))) == unnamed
+    for lines in (written, format_jsonl([document])):
+        assert read_jsonl(source(lines), language="en") == [document]
+
+
+def test_an_id_names_the_document_unless_a_doc_key_does():
+    keys = [{"id": 0}, {"id": "a", "doc_key": "b"}, {"id": "c", "doc_key": ""}, {"id": {"n": 1}}]
+    documents = read_jsonl(source(*({"text": "Hi"} | own for own in keys)))
+    assert [document.id for document in documents] == ["0", "b", "c", "f-4"]
+
+
+def test_a_lines_language_goes_before_the_files():
+    text = "Il dort. C'est l'hiver."
+    names = ["French", None, "und", "auto"]
+    documents = read_jsonl(source(*({"text": text, "language": n} for n in names)), language="de")
+    assert [document.language for document in documents] == ["fr", "de", "de", "fr"]
+    assert ["l'" in [w.form for w in d.words] for d in documents] == [True, False, False, True]
+
+
+def test_a_language_need_be_real_only_where_something_depends_on_it():
+    given = source(RECORD | {"language": "xx"})
+    assert read_jsonl(given)[0].language is None
+    assert read_jsonl(given, treebanks=["xx_new"])[0].language == "xx"
+    with pytest.raises(InputError, match="1: 'xx' is no language"):
+        read_jsonl(given, treebanks=[])
+
+
+@pytest.mark.parametrize(
+    ("text", "speakers", "expected"),
+    [
+        ("I came. I sat.\r\n\r\nI left", ["A", "B"], ["A", "A", "B"]),
+        ("I came\n\nI sat\nI left\n", ["A", None, 0, None], ["A", "0", None]),
+        ("I came. I sat.", ["A", "B"], ["A", "B"]),
+        ("Ana: I came.\nBob: I sat.", None, ["Ana", "Bob"]),
+    ],
+)
+def test_speakers_beside_a_text_are_read_and_read_back(text, speakers, expected):
+    given = source({"text": text, "speakers": speakers})
+    (document,) = read_jsonl(given)
+    assert [sentence.speaker for sentence in document.sentences] == expected
+    assert read_jsonl(source(write_jsonl(given, [document]))) == [document]
+
+
+def test_only_a_predictions_own_keys_go_stale():
+    for old, kept in [
+        ({"clusters": [], "resolved_text": "x"}, False),
+        ({"resolved_text": "x"}, True),
+    ]:
+        given = source(RECORD | old)
+        assert ("resolved_text" in write_jsonl(given, read_jsonl(given))) == kept
 
 
 @pytest.mark.parametrize(
@@ -86,6 +133,10 @@ def test_a_text_line_gains_sentences_and_offsets_and_reads_back():
         (RECORD | {"cluster_heads": [[3]]}, "one word number for each mention"),
         (RECORD | {"cluster_heads": [[3, 2]]}, "head 2 is not a word of mention [0, 1]"),
         (RECORD | {"speakers": ["A"]}, "each of 3 sentences"),
+        ({"text": "Hi.", "speakers": ["A", "B"]}, "each of the text's 1 line(s)"),
+        ({"text": "Hi.", "speakers": "A"}, "must be a list of names"),
+        ({"text": "Hi.", "speakers": [["A", "A"]]}, "only beside token lists"),
+        ({"text": "Hi.", "language": ["en"]}, '"language" must be a string'),
     ],
     ids=lambda value: str(value)[-25:],
 )

@@ -4,6 +4,8 @@ from itertools import count, islice
 import pytest
 
 import crac
+from crac.inference.member import EnsembleMember
+from crac.inference.predictor import Predictor
 
 ODD = [
     "",
@@ -103,6 +105,15 @@ def test_threads_agree_with_one(resolver):
         ([["a"]], {"mentions": [(0, 0)]}, crac.CracError, "the end is excluded"),
         ([["a"], ["b"]], {"mentions": [(0, 2)]}, crac.CracError, "crosses the end of a sentence"),
         ([["a"] * 20_001], {}, crac.CracError, "the limit is 20,000"),
+        ("Anna", {"language": "Germn"}, crac.CracError, "did you mean German"),
+        ("Anna", {"treebank": "de_potsdam"}, crac.CracError, "did you mean de_potsdamcc"),
+        ("Anna", {"threshold": -0.1}, crac.CracError, "from 0 to 1"),
+        ("Anna", {"threshold": "0.5"}, TypeError, "from 0 to 1"),
+        ("Anna", {"speakers": "Bo"}, TypeError, "must be a list of names"),
+        ("Anna", {"speakers": [1.5]}, TypeError, "must be a string or None"),
+        ("Anna", {"speakers": ["A", "B"]}, crac.CracError, "each of the text's 1 line"),
+        ([["a"]], {"speakers": []}, crac.CracError, "each of 1 sentences"),
+        ([["a"]], {"markdown": True}, TypeError, "needs a string"),
     ],
 )
 def test_wrong_arguments(resolver, text, options, error, message):
@@ -117,3 +128,66 @@ def test_wrong_arguments_for_many(resolver):
         list(resolver.predict_many(["a", "b"], mentions=[[]]))
     with pytest.raises(crac.CracError, match="more lists"):
         list(resolver.predict_many(["a"], mentions=[[], []]))
+    with pytest.raises(crac.CracError, match="speakers has no list for text 2"):
+        list(resolver.predict_many(["a", "b"], speakers=[None]))
+
+
+@pytest.mark.parametrize(
+    ("options", "served"),
+    [
+        ({"language": "Deutsch"}, ("de", "de_potsdamcc")),
+        ({"language": "auto"}, ("de", "de_potsdamcc")),
+        ({"language": "Finnish"}, ("fi", None)),
+        ({"treebank": "en_gum"}, ("en", "en_gum")),
+        ({"treebank": "en_news"}, ("en", "en_gum")),
+        ({"treebank": "en_gum", "language": "auto"}, ("de", "en_gum")),
+        ({"treebank": "my_corpus"}, (None, None)),
+        ({}, (None, None)),
+    ],
+)
+def test_a_document_says_what_served_it(resolver, options, served):
+    for text in ("Der Hund schläft noch.", [["Der", "Hund", "schläft", "noch", "."]]):
+        document = resolver.predict(text, **options)
+        assert (document.language, document.treebank) == served
+
+
+def test_mixed_languages_keep_their_order_and_share_batches(resolver, monkeypatch):
+    texts = ["Der Hund schläft noch.", "The dog is still asleep.", "Koira nukkuu vielä."] * 10
+    alone = [resolver.predict(text, language="auto") for text in texts[:3]]
+    switches, switch = [], EnsembleMember.switch
+    monkeypatch.setattr(
+        EnsembleMember, "switch", lambda *given: switches.append(given[1]) or switch(*given)
+    )
+    together = list(resolver.predict_many(texts, language="auto"))
+    assert [(d.text, d.treebank) for d in together] == [(d.text, d.treebank) for d in alone] * 10
+    assert switches == ["de_potsdamcc", "en_gum", None]
+
+
+@pytest.mark.parametrize(
+    ("text", "speakers"),
+    [
+        ([["I", "came"], [], ["I", "sat"]], ["Ana", "Cy", None]),
+        ([["I", "came"], ["I", "sat"]], [["Ana", "Ana"], ["-", "-"]]),
+        ([["I", "came"], ["I", "sat"]], ("Ana", "Ana", None, None)),
+        ("I came\nI sat", iter(["Ana", None])),
+    ],
+)
+def test_speakers_and_options_reach_the_predictor(resolver, monkeypatch, text, speakers):
+    seen = []
+    monkeypatch.setattr(
+        Predictor,
+        "predict",
+        lambda _, documents, route, **options: (
+            seen.append((*documents, options)) or iter(documents)
+        ),
+    )
+    resolver.predict(text, language="English", speakers=speakers, threshold=1)
+    ((document, options),) = seen
+    assert [(s.end, s.speaker) for s in document.sentences] == [(2, "Ana"), (4, None)]
+    assert (document.language, options["threshold"]) == ("en", 1.0)
+
+
+def test_markdown_and_the_resolved_texts_style(resolver):
+    text = "Anna sees the lamp.\n\n```\nshe paints the book .\n```\n\nshe likes the book."
+    document = resolver.predict(text, language="en", markdown=True)
+    assert document.resolved_text(style="brackets") == text.replace("she likes", "she [Anna] likes")

@@ -6,6 +6,7 @@ from crac.corpus.document import Entity, Mention
 from crac.corpus.formats.conllu import format_conllu, read_conllu
 from crac.corpus.validation import validate
 from crac.corpus.zeros import without_empty_nodes
+from crac.errors import CracError
 from crac.inference.predictor import Predictor
 from crac.inference.udapiblock import UdapiBlock
 from crac.scoring.zeros import score_zeros
@@ -66,3 +67,26 @@ def test_zeros_are_added_when_asked_and_else_missed_aloud(tiny_zero_model, caplo
     found = score_zeros([key], read_conllu(output)).zero_parent.f1
     assert (found, "zeros=1 predicts" in caplog.text) == (100 * zeros, not zeros)
     assert validate(output) == []
+
+
+@pytest.mark.parametrize(
+    "options", [{"language": "Spanish"}, {"language": "auto"}, {"treebank": "es_ancora"}]
+)
+def test_the_language_and_threshold_reach_the_model(tiny_model, monkeypatch, options):
+    seen = []
+
+    def predict(_, documents, route, threshold, **__):
+        seen.extend((document.language, threshold) for document in documents)
+        return iter(documents)
+
+    monkeypatch.setattr(Predictor, "predict", predict)
+    run(str(tiny_model), threshold="0.8", **options)
+    assert seen == [("es", 0.8)] * 2
+
+
+@pytest.mark.parametrize(
+    "options", [{"language": "Spansh"}, {"treebank": "es_ankora"}, {"threshold": "high"}]
+)
+def test_wrong_parameters(tiny_model, options):
+    with pytest.raises(CracError, match=r"did you mean|from 0 to 1"):
+        UdapiBlock(model=str(tiny_model), **options)
