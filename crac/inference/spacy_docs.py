@@ -126,8 +126,9 @@ def _restore(doc: Doc) -> None:
 def _clusters(doc: Doc) -> Clusters | None:
     _restore(doc)
     stored: Any = doc.user_data.get(_CLUSTERS)
-    if isinstance(stored, tuple):  # saving turns lists into tuples
-        _set_clusters(doc, [list(cluster) for cluster in stored])
+    is_as_set = isinstance(stored, list) and all(isinstance(c[0], tuple) for c in stored[:1] if c)
+    if stored is not None and not is_as_set:  # saving keeps no difference between lists and tuples
+        _set_clusters(doc, [list(map(tuple, cluster)) for cluster in stored])
     return doc.user_data.get(_CLUSTERS)
 
 

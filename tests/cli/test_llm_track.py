@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from crac.cli.main import app
-from crac.corpus.files.inputs import read_inputs
+from crac.corpus.files.inputs import find_inputs
 from crac.corpus.files.outputs import plan_outputs
 from crac.errors import CracError
 from crac.scoring.inputs import pair_files
@@ -99,8 +99,8 @@ def test_other_formats_may_still_have_these_suffixes():
         == score("lines.json key.jsonl --from jsonl --singletons")
         > 0
     )
-    inputs = read_inputs(Path("key.jsonl"))
-    assert plan_outputs(Path("key.jsonl"), inputs, "out.json").formats == ["jsonl"]
+    inputs = find_inputs([Path("key.jsonl")])
+    assert plan_outputs([Path("key.jsonl")], inputs, "out.json").format_for(inputs[0]) == "jsonl"
     assert run("convert txt/README.txt --to text").stdout == "About these answers.\n"
 
 

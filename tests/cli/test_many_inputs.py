@@ -86,7 +86,7 @@ def test_several_inputs_into_a_folder_or_one_text():
     assert written == ["out/a.jsonl", "out/b.jsonl", "out/d/a.jsonl"]
     text = run("predict a.txt b.txt --to text --language en")
     assert text == STORY.replace("she", "Anna") + "\n\nHi\n"
-    assert run("predict b.txt d --view") == "# b.txt\nHi\n# d/a.txt\nBye\n"
+    assert run("predict b.txt d --view --no-singletons") == "# b.txt\nHi\n# d/a.txt\nBye\n"
     with pytest.raises(CracError, match="there are 2 files"):
         run("predict a.txt b.txt -o all.conllu")
     with pytest.raises(CracError, match="is an input"):
