@@ -82,7 +82,7 @@ def predict(
     from crac.corpus.files.outputs import plan_outputs, write_outputs
     from crac.corpus.files.parts import Reader
     from crac.inference.api.arguments import checked_language, checked_threshold
-    from crac.inference.files import FilePredictor, Wording
+    from crac.inference.files import FilePredictor, Wording, limit_kernel_cache
     from crac.progress import progress
 
     is_styled = style is not None or descriptions
@@ -122,6 +122,7 @@ def predict(
     reader = Reader(entities=given_mentions, needs_mentions=given_mentions, treebanks=treebanks)
     survey, parts = reader.checked(inputs)
 
+    limit_kernel_cache(survey)
     predictor = FilePredictor(
         Predictor.load(model, device=device, precision=precision),
         singletons=singletons,

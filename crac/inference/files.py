@@ -1,6 +1,7 @@
 """Predicting for the files that a command was given."""
 
 import logging
+import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+_MANY_DOCUMENTS, _KERNELS_KEPT = 1000, 64
+
 
 @dataclass(frozen=True)
 class Wording:
@@ -34,6 +37,16 @@ class Wording:
     resolved_text: bool = False
     mention_texts: bool = False
     main_mentions: bool = False
+
+
+def limit_kernel_cache(survey: Survey) -> None:
+    """oneDNN keeps a kernel for each of 1,024 shapes of matrix, which short documents soon use up.
+
+    It reads these settings once, so this must come before the model is loaded.
+    """
+    if survey.n_words is None or survey.n_documents >= _MANY_DOCUMENTS:
+        for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+            os.environ.setdefault(name, str(_KERNELS_KEPT))
 
 
 class FilePredictor:

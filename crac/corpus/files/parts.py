@@ -37,12 +37,14 @@ class Survey:
 
     n_words: int | None = 0
     """None if a pipe has more to come."""
+    n_documents: int = 0
     is_held: bool = True
     """Whether all the input is in memory."""
     requests: dict[tuple[str | None, str | None], list[Input]] = field(default_factory=dict)
     """The files that have documents of each treebank and language."""
 
     def add(self, part: Part) -> None:
+        self.n_documents += len(part.documents)
         for document in part.documents:
             key = part.input.treebank_of(document), document.language
             if (inputs := self.requests.setdefault(key, []))[-1:] != [part.input]:

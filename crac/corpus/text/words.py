@@ -85,7 +85,7 @@ def _pipeline(language: str | None) -> Any:
 
     code = _spacy_code(language)
     # spaCy remembers every word it has seen, so a long-running process starts afresh at times.
-    if code not in _pipelines or len(_pipelines[code].vocab) > _MAX_VOCABULARY:
+    if code not in _pipelines or len(_pipelines[code].vocab) * len(_pipelines) > _MAX_VOCABULARY:
         _pipelines[code] = spacy.blank(code)
     return _pipelines[code]
 

@@ -5,6 +5,7 @@ embeddings that the text uses.
 """
 
 import json
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -15,9 +16,10 @@ from torch import Tensor
 
 from crac.model.config import AdapterLayout, EncoderConfig
 from crac.model.delta import WeightDelta, apply_delta, names_in
-from crac.model.encoder.cpu_layers import CpuTransformer, has_plain_bert_layers
+from crac.model.encoder.cpu_layers import WORD_EMBEDDINGS, CpuTransformer, has_plain_bert_layers
 from crac.model.encoder.families import family_of
 from crac.model.encoder.pooling import pool_segments
+from crac.model.encoder.stored_rows import StoredRows
 from crac.model.encoder.transformer import weight_fingerprint
 from crac.model.features.columns import Ints
 from crac.model.features.pieces import Splitter
@@ -38,13 +40,21 @@ class _StoredWeights(Mapping[str, Tensor]):
 
     def __init__(self, path: Path, prefix: str, delta: WeightDelta) -> None:
         self._file, self._delta, self._changed = safe_open(path, "pt"), delta, set(names_in(delta))
-        self._keys = {}
+        self._path, self._keys = path, {}
         for key in self._file.keys():  # noqa: SIM118
             name = key.removeprefix(prefix)
             self._keys[name.replace(".gamma", ".weight").replace(".beta", ".bias")] = key
 
     def pretrained(self, name: str) -> Tensor:
-        return self._file.get_tensor(self._keys[name]).float()
+        """A view would keep in memory every page of the file that was read, so most are copies."""
+        weight = self._file.get_tensor(self._keys[name])
+        return weight.to(torch.float32, copy=name != WORD_EMBEDDINGS)
+
+    def rows(self, name: str) -> StoredRows | None:
+        if name in self._changed or not hasattr(os, "pread"):
+            return None
+        key = self._keys[name]
+        return StoredRows(self._path, key, self._file.get_tensor(key).dtype)
 
     def __getitem__(self, name: str) -> Tensor:
         weight = self.pretrained(name)
@@ -71,7 +81,9 @@ class CpuEncoder:
             weights.pretrained("encoder.layer.0.attention.self.query.weight")
         )
         n_layers = config.layers or layout["num_hidden_layers"]
-        self._transformer = CpuTransformer(layout, weights, dtype, n_layers=n_layers)
+        self._transformer = CpuTransformer(
+            layout, weights, dtype, n_layers=n_layers, pieces=weights.rows(WORD_EMBEDDINGS)
+        )
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.splitter = Splitter(tokenizer, min(config.window, len(self._transformer.positions)))
 

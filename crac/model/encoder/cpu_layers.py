@@ -14,12 +14,15 @@ from torch import Tensor
 from torch.nn.functional import gelu, layer_norm, linear, scaled_dot_product_attention
 
 from crac.model.encoder.families import family_of
+from crac.model.encoder.stored_rows import StoredRows
 from crac.model.features.columns import Ints
 from crac.model.hardware import floating
 from crac.model.kernels import LinearMap, cpu_has_bf16, fast_linear, frozen_linear
 
 Weights = Mapping[str, Tensor]
 """Under the names that transformers gives them."""
+
+WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
 
 _SCORES_AT_ONCE = 1 << 19  # attention scores that stay in the processor's cache
 _N_OUTLIERS = 16
@@ -47,12 +50,14 @@ class CpuTransformer:
         n_layers: int,
         first_trained: int | None = None,
         lora: Weights | None = None,
+        pieces: StoredRows | None = None,
     ) -> None:
         """Gradients can pass back to the layer `first_trained`.
 
         `lora` has factors under `NAME:up` and `NAME:down`, which are read anew in every pass.
+        `pieces` stands in for the word embeddings of `weights`.
         """
-        self._pieces = weights["embeddings.word_embeddings.weight"]
+        self._pieces = pieces or weights[WORD_EMBEDDINGS]
         skipped = family_of(config["model_type"]).first_position(config.get("pad_token_id"))
         self.positions = (
             weights["embeddings.position_embeddings.weight"][skipped:]
