@@ -17,9 +17,7 @@ if TYPE_CHECKING:
     from crac.corpus.files.parts import Part
 
 
-class Style(StrEnum):
-    replace = "replace"
-    brackets = "brackets"
+Style = StrEnum("Style", ["replace", "brackets"])
 
 
 def predict(
@@ -100,7 +98,7 @@ def predict(
     from crac.inference.member import stored_treebanks
     from crac.inference.predictor import Predictor
 
-    treebanks = set[str]().union(*map(stored_treebanks, model or [None]))
+    treebanks = stored_treebanks(model)
     language = checked_language(language, treebank, treebanks)
     inputs = find_inputs(paths, format=input_format, treebank=treebank, language=language)
     is_terminal = output == "-" and out.file.isatty()
@@ -108,7 +106,7 @@ def predict(
         view = view or not any(FORMATS[input.format].is_annotated for input in inputs)
     plan = None if view else plan_outputs(paths, inputs, output, output_format)
     wording = Wording(
-        style or Style.replace,
+        str(style or "replace"),
         descriptions,
         resolved_text or is_styled,
         mention_texts,

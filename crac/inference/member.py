@@ -1,5 +1,6 @@
 """A loaded model, and the treebank that it is switched to. An ensemble has several."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -19,10 +20,13 @@ def open_model(folder: Path, place: torch.device, dtype: torch.dtype) -> BaseMod
     return model.to(place)
 
 
-def stored_treebanks(source: str | Path | None) -> set[str]:
-    """The treebanks of a model, without loading it."""
-    folder = locate(source)
-    return {*read_description(folder).vocabulary.treebanks, *treebank_folders(folder)}
+def stored_treebanks(sources: Sequence[str] | None) -> set[str]:
+    """The treebanks of these models, or else of the bundled one, without loading any."""
+    return {
+        name
+        for folder in (map(locate, sources) if sources else [locate(None)])
+        for name in (*read_description(folder).vocabulary.treebanks, *treebank_folders(folder))
+    }
 
 
 class EnsembleMember:

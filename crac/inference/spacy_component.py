@@ -141,7 +141,7 @@ def make_component(
     if language or (treebank and treebank not in load_treebanks()):
         from crac.inference.member import stored_treebanks
 
-        checked_language(language, treebank, stored_treebanks(model))
+        checked_language(language, treebank, stored_treebanks([model] if model else None))
     register_extensions()
     return CoreferenceComponent(
         model,
