@@ -81,6 +81,7 @@ def predict(
     from crac.corpus.files.parts import Reader
     from crac.inference.api.arguments import checked_language, checked_threshold
     from crac.inference.files import FilePredictor, Wording, limit_kernel_cache
+    from crac.inference.loading import stored_treebanks
     from crac.progress import progress
 
     is_styled = style is not None or descriptions
@@ -94,9 +95,6 @@ def predict(
     if given_mentions and zeros == ZerosChoice.predict:
         raise CracError("give --given-mentions or --zeros predict, not both")
     threshold = checked_threshold(threshold)
-
-    from crac.inference.member import stored_treebanks
-    from crac.inference.predictor import Predictor
 
     treebanks = stored_treebanks(model)
     language = checked_language(language, treebank, treebanks)
@@ -119,6 +117,8 @@ def predict(
             raise CracError(f"{format} cannot hold a resolved text: say --to text or --to jsonl")
     reader = Reader(entities=given_mentions, needs_mentions=given_mentions, treebanks=treebanks)
     survey, parts = reader.checked(inputs)
+
+    from crac.inference.predictor import Predictor
 
     limit_kernel_cache(survey)
     predictor = FilePredictor(

@@ -1,13 +1,16 @@
-"""Loading a model so that other processes can use it too."""
+"""Loading a model so that other processes can use it too, and what is known without loading."""
 
 import hashlib
 import os
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
+
+from crac.model.storage import locate, read_description, treebank_folders
 
 if TYPE_CHECKING:
     from crac.inference.predictor import Predictor, Sources
@@ -50,6 +53,15 @@ def reload(origin: Origin) -> "Predictor":
             predictor, _ = load(origin.sources, origin.device, origin.precision)
             _in_use[origin] = _kept[origin] = predictor
         return predictor
+
+
+def stored_treebanks(sources: Sequence[str] | None) -> set[str]:
+    """The treebanks of these models, or else of the bundled one, without loading any."""
+    return {
+        name
+        for folder in (map(locate, sources) if sources else [locate(None)])
+        for name in (*read_description(folder).vocabulary.treebanks, *treebank_folders(folder))
+    }
 
 
 def _stamp(folders: list[Path]) -> str:

@@ -1,6 +1,5 @@
 """A loaded model, and the treebank that it is switched to. An ensemble has several."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -9,7 +8,7 @@ from crac.corpus.document import Document
 from crac.inference.decoding.decoder import ModelInputs
 from crac.inference.routing import Route, choose_route
 from crac.model.model import BaseModel, CpuModel, Model
-from crac.model.storage import Specialisation, locate, read_description, treebank_folders
+from crac.model.storage import Specialisation, treebank_folders
 
 
 def open_model(folder: Path, place: torch.device, dtype: torch.dtype) -> BaseModel:
@@ -18,15 +17,6 @@ def open_model(folder: Path, place: torch.device, dtype: torch.dtype) -> BaseMod
     model = Model(folder)
     model.encoder.set_precision(dtype)
     return model.to(place)
-
-
-def stored_treebanks(sources: Sequence[str] | None) -> set[str]:
-    """The treebanks of these models, or else of the bundled one, without loading any."""
-    return {
-        name
-        for folder in (map(locate, sources) if sources else [locate(None)])
-        for name in (*read_description(folder).vocabulary.treebanks, *treebank_folders(folder))
-    }
 
 
 class EnsembleMember:

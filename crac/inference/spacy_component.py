@@ -17,7 +17,7 @@ from crac.errors import CracError
 from crac.inference.api.arguments import checked_language, checked_threshold
 from crac.inference.api.rewriting import STYLES, main_mentions, replace_pronouns
 from crac.inference.dispatch import Job, predict_jobs, router
-from crac.inference.loading import load
+from crac.inference.loading import load, stored_treebanks
 from crac.inference.spacy_docs import annotate, register_extensions, to_document
 
 if TYPE_CHECKING:
@@ -139,8 +139,6 @@ def make_component(
     if style not in STYLES:
         raise CracError(f"style must be {' or '.join(STYLES)}, not {style!r}")
     if language or (treebank and treebank not in load_treebanks()):
-        from crac.inference.member import stored_treebanks
-
         checked_language(language, treebank, stored_treebanks([model] if model else None))
     register_extensions()
     return CoreferenceComponent(

@@ -53,7 +53,7 @@ def to_document(doc: Doc, language: str | None) -> Document:
     for word, token in zip(document.words, tokens, strict=True):
         start, end = token.idx, token.idx + len(token)
         before = bisect_left(verbatim, (end, 0))
-        is_verbatim = before > 0 and verbatim[before - 1][1] > start
+        is_verbatim = word.is_verbatim or (before > 0 and verbatim[before - 1][1] > start)
         spaced = end == len(text) or text[end].isspace()
         words.append(
             replace(word, offsets=(start, end), space_after=spaced, is_verbatim=is_verbatim)

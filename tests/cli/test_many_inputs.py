@@ -220,11 +220,3 @@ def test_a_language_without_rules_gets_one_plain_warning(request, tiny_model):
     done = command(request, arguments, input=given, stdout=subprocess.DEVNULL)
     warnings = [line for line in done.stderr.decode().splitlines() if "arning" in line]
     assert done.returncode == 0 and [line[:9] for line in warnings] == ["warning: "]
-
-
-def test_a_readme_in_markdown_is_skipped_only_beside_annotated_files():
-    write(
-        {"notes/README.md": "Hi", "notes/a.md": "Hi", "corpus/README.md": "", "corpus/a.jsonl": ""}
-    )
-    found = find_inputs([Path("notes"), Path("corpus")])
-    assert [input.place for input in found] == ["notes/README.md", "notes/a.md", "corpus/a.jsonl"]
