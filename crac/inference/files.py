@@ -110,8 +110,8 @@ class FilePredictor:
         if (treebank, language) not in self._announced:
             self._announced.add((treebank, language))
             files = input.place + f" and {n_more} more" * bool(n_more)
-            own = "" if language == input.language else f", in {language or 'no known language'}"
-            logger.info("%s%s: %s", files, own, route.describe())
+            own = f"documents in {language or 'no known language'}"
+            logger.info("%s: %s", files if language == input.language else own, route.describe())
         return route
 
     def _finds_zeros(self, part: Part) -> bool:

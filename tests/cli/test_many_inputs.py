@@ -161,6 +161,21 @@ def test_a_late_fault_in_a_file_is_found_first_and_in_a_pipe_leaves_no_output(
         run("predict a.jsonl")
 
 
+@pytest.mark.parametrize(
+    ("record", "cause"),
+    [
+        ({"text": "a" * 100_001}, "a word has"),
+        ({"text": "Hi", "language": "Germn"}, "is no language"),
+        ({"text": "Hi", "speakers": ["A", "B"]}, "must have one for each"),
+    ],
+)
+def test_skimming_finds_faults_before_the_model_loads(small_parts, monkeypatch, record, cause):
+    write({"a.jsonl": lines({"text": "Hi"}, record)})
+    monkeypatch.delattr(Predictor, "load")
+    with pytest.raises(CracError, match=rf"a\.jsonl:2: .*{cause}"):
+        run("predict a.jsonl --language auto")
+
+
 def test_reading_twice_warns_once(small_parts, caplog):
     write({"a.txt": "Hi", "b.txt": ""})
     run("predict a.txt b.txt")

@@ -1,16 +1,19 @@
 """Reading inputs a part at a time, so that memory does not grow with their documents."""
 
 import logging
-from collections.abc import Collection, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from crac.corpus.document import Document
 from crac.corpus.files.inputs import Input
-from crac.corpus.formats import jsonl
+from crac.corpus.formats import jsonl, markdown
 from crac.corpus.formats.table import FORMATS, implied_format, read_documents
 from crac.corpus.limits import check_limits
 from crac.corpus.text.detection import text_language, with_language
+from crac.corpus.text.languages import AUTO
+from crac.corpus.text.offsets import check_text
 from crac.errors import InputError
 from crac.source import Opener, Source
 
@@ -19,6 +22,7 @@ logger = logging.getLogger(__name__)
 _PART_BYTES = 8192
 _HELD_WORDS = 50_000  # less input than this is read only once
 _CHECKED_PARTS_OF_A_PIPE = 4
+_ROUGH_WORD = re.compile(r"\w+|[^\w\s]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +40,7 @@ class Survey:
     """What checking the inputs has shown."""
 
     n_words: int | None = 0
-    """None if a pipe has more to come."""
+    """An estimate where texts were only skimmed; None if a pipe has more to come."""
     n_documents: int = 0
     is_held: bool = True
     """Whether all the input is in memory."""
@@ -47,10 +51,10 @@ class Survey:
         self.n_documents += len(part.documents)
         for document in part.documents:
             key = part.input.treebank_of(document), document.language
-            if (inputs := self.requests.setdefault(key, []))[-1:] != [part.input]:
-                inputs.append(part.input)
+            if document.language != AUTO and self.requests.get(key, [None])[-1] is not part.input:
+                self.requests.setdefault(key, []).append(part.input)
             if self.n_words is not None:
-                self.n_words += len(document.words)
+                self.n_words += _count_words(document)
 
 
 @dataclass(frozen=True)
@@ -64,16 +68,21 @@ class Reader:
         """Refuse any fault now, and return the parts to come.
 
         Little input is held, and much is read again. Of a long pipe, only the start is checked.
+        Tokenising twice would be slow, so texts that are not held are only skimmed.
         """
         survey, size = Survey(), 0
         held: dict[Input, Iterable[Part]] = {}
+
+        def skims(input: Input) -> bool:
+            return input.pipe is None and size >= _HELD_WORDS
+
         with Opener() as opener:
             for input in inputs:
                 kept: list[Part] = []
-                parts = self._parts(input, opener)
+                parts = self._parts(input, opener, skims)
                 for part in parts:
                     survey.add(part)
-                    if input.pipe is not None or size < _HELD_WORDS:
+                    if not skims(input):
                         kept.append(part)
                         held[input] = kept
                     else:
@@ -96,14 +105,16 @@ class Reader:
             for input in inputs:
                 yield from held.pop(input, None) or _quietly(self._parts(input, opener))
 
-    def _parts(self, input: Input, opener: Opener) -> Iterator[Part]:
+    def _parts(
+        self, input: Input, opener: Opener, skims: Callable[[Input], bool] = lambda _: False
+    ) -> Iterator[Part]:
         n_documents, has_words, has_mentions = 0, False, False
         for source in _sources(input, opener):
-            documents = self._documents(input, source, n_documents + 1)
+            documents = self._documents(input, source, n_documents + 1, skims(input))
             for document in documents:
                 check_limits(document, source)
             n_documents += len(documents)
-            has_words |= any(document.words for document in documents)
+            has_words |= any(map(_count_words, documents))
             has_mentions |= any(document.entities for document in documents)
             yield Part(input, source, documents)
         if not has_words:
@@ -111,7 +122,9 @@ class Reader:
         if self.needs_mentions and not has_mentions:
             raise InputError(input.source, None, "has no mentions for --given-mentions to cluster")
 
-    def _documents(self, input: Input, source: Source, first_number: int) -> list[Document]:
+    def _documents(
+        self, input: Input, source: Source, first_number: int, skims: bool
+    ) -> list[Document]:
         language = input.language
         if input.format == jsonl.FORMAT.name:
             return jsonl.read_jsonl(
@@ -120,12 +133,16 @@ class Reader:
                 entities=self.entities,
                 treebanks=self.treebanks,
                 first_number=first_number,
+                skims=skims,
             )
         if not FORMATS[input.format].is_annotated:
             if not input.is_format_named:
                 implied_format(source)  # refuses a text that looks like another format
-            is_markdown = input.format == "markdown"
-            language = text_language(source.read_text(), language, markdown=is_markdown)
+            text, is_markdown = source.read_text(), input.format == markdown.FORMAT.name
+            if skims:
+                check_text(text, source, markdown=is_markdown)
+                return [Document(input.place, (), (), text=text, language=language)]
+            language = text_language(text, language, markdown=is_markdown)
         documents = read_documents(
             source, format=input.format, language=language, entities=self.entities
         )
@@ -139,6 +156,10 @@ def joined(parts: Iterable[Part]) -> Part:
         return first
     source = replace(first.source, data=b"".join(part.source.read_bytes() for part in parts))
     return Part(first.input, source, [document for part in parts for document in part.documents])
+
+
+def _count_words(document: Document) -> int:
+    return len(document.words) or sum(1 for _ in _ROUGH_WORD.finditer(document.text or ""))
 
 
 def _sources(input: Input, opener: Opener) -> Iterator[Source]:

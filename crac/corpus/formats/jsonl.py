@@ -23,7 +23,7 @@ from crac.corpus.formats.jsonl_clusters import (
 from crac.corpus.text.detection import text_language, with_language
 from crac.corpus.text.given_speakers import speakers_of_text, speakers_of_tokens
 from crac.corpus.text.languages import AUTO, language_code, leaves_language_open
-from crac.corpus.text.offsets import from_text, from_tokens
+from crac.corpus.text.offsets import check_text, from_text, from_tokens
 from crac.errors import CracError, InputError
 from crac.source import Source
 
@@ -40,17 +40,19 @@ def read_jsonl(
     entities: bool = True,
     treebanks: Collection[str] | None = None,
     first_number: int = 1,
+    skims: bool = False,
 ) -> list[Document]:
     """A line's own language goes before `language`. Lines without a name count from `first_number`.
 
     `treebanks` are those of the model that is to predict. Where there is none, and a line has its
-    words, nothing depends on its language, so that may be anything.
+    words, nothing depends on its language, so that may be anything. If it `skims`, a text is
+    only checked, and its document has no words.
     """
     documents: list[Document] = []
     for number, (line, record) in enumerate(_records(source), first_number):
         try:
             id = _name(record) or f"{PurePath(source.name).stem}-{number}"
-            document = _document(record, id, line, _language(record, treebanks) or language)
+            document = _document(record, id, line, _language(record, treebanks) or language, skims)
             if entities:
                 document = document.with_entities(read_clusters(record, len(document.words)))
         except CracError as error:
@@ -155,7 +157,7 @@ def _language(record: Record, treebanks: Collection[str] | None) -> str | None:
         raise
 
 
-def _document(record: Record, id: str, line: int, language: str | None) -> Document:
+def _document(record: Record, id: str, line: int, language: str | None, skims: bool) -> Document:
     for key in record:
         meant = key.strip().lower()
         if meant in _READ_KEYS and meant not in record:
@@ -172,6 +174,9 @@ def _document(record: Record, id: str, line: int, language: str | None) -> Docum
             document = replace(document, words=words, text=None)
         if speakers:
             document = speakers_of_tokens(document, speakers, sentences)
+    elif isinstance(text, str) and skims and not speakers:
+        check_text(text, id)
+        return Document(id, (), (), text=text, language=language)
     elif isinstance(text, str):
         language = text_language(text, language)
         document = from_text(text, language=language, id=id)

@@ -25,12 +25,17 @@ def from_text(
 ) -> Document:
     """Tokenise a string. `source` is what an error calls it."""
     place = source or f"document {id}"
-    limits.check_text_limits(text, place, is_spaced=not (markdown or has_unspaced(text)))
-    check_script(text, place)
+    check_text(text, place, markdown=markdown)
     sentences = find_sentences(encodable(text), language, markdown=markdown)
     document = _document(text, sentences, id, place)
     limits.check_limits(document, place)
     return replace(document, language=base_language(language))
+
+
+def check_text(text: str, place: object, *, markdown: bool = False) -> None:
+    """Refuse a string for what can be seen without tokenising it."""
+    limits.check_text_limits(text, place, is_spaced=not (markdown or has_unspaced(text)))
+    check_script(text, place)
 
 
 def _document(text: str, found: Iterable[FoundSentence], id: str, place: object) -> Document:

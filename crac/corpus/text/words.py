@@ -21,7 +21,7 @@ from crac.corpus.text.verbatim import PLACEHOLDER
 
 NEUTRAL = "xx"
 _NEED_OTHER_PACKAGES = ("ja", "ko", "th", "vi", "zh")
-_MAX_VOCABULARY = 300_000
+_MAX_VOCABULARY = 100_000  # in all languages together, at about 0.8 kB a word
 
 _SPACES = regex.compile(r"[\s\x00-\x1f]{2,}|[^\S ]|[\x00-\x1f]")
 _GLYPH = regex.compile(
@@ -85,7 +85,9 @@ def _pipeline(language: str | None) -> Any:
 
     code = _spacy_code(language)
     # spaCy remembers every word it has seen, so a long-running process starts afresh at times.
-    if code not in _pipelines or len(_pipelines[code].vocab) * len(_pipelines) > _MAX_VOCABULARY:
+    while sum(len(pipeline.vocab) for pipeline in _pipelines.values()) > _MAX_VOCABULARY:
+        del _pipelines[max(_pipelines, key=lambda own: len(_pipelines[own].vocab))]
+    if code not in _pipelines:
         _pipelines[code] = spacy.blank(code)
     return _pipelines[code]
 
