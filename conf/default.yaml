@@ -13,6 +13,7 @@ data:
   groups: null              # a groups.yaml of your own
   exclude: []               # treebanks or language codes to leave out of all training
   train_documents: null     # use only so many of each treebank, to imitate scarce data
+  sample: 0                 # the seed that picks those documents
   held_out: 0.1             # share of documents that become the dev set where there is none
   dev_words: 2500           # per treebank, for early stopping
   calibration_words: null   # per treebank, for thresholds and scores.json; null is all of dev
@@ -47,6 +48,7 @@ model:                      # with --from, this whole section is that model's
     doubt: 0.0              # weight of both mentions' log probability in that logit
     zero: 0.4               # a probability, for predicted zeros
     syntax: true            # whether prediction uses the input's tags and trees
+    singletons: true        # whether it gives entities of one mention; fine-tuning follows its data
     confidence:             # Platt scaling of the reported probabilities; see joint.fit_confidence
       join: {slope: 1.0, bias: 0.0}
       start: {slope: 1.0, bias: 0.0}
@@ -139,6 +141,13 @@ tune:                       # per treebank: the heads, on whole documents; keys 
 
 calibrate:                  # per treebank: scores on its dev set
   fit: [mention, link]      # of mention, link and zero; a few documents fit only noise
+
+few_shot:                   # for fine-tuning: a run with a starting model and no joint stage
+  start: joint              # a new treebank starts from: joint | best, on its training documents
+  max_words: 0              # up to this size, cross-validation chooses, and dev nothing
+  folds: 3
+  words_seen: 40000         # such a treebank gets more adapt.epochs, to see about so many words,
+  max_epochs: 12            # but no more than these
 
 generator:                  # DFKI-MPrompt: mentions written by a frozen T5, for all treebanks
   name: google/mt5-base     # a hub name or a folder, of the T5 family

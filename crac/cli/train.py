@@ -1,6 +1,7 @@
 """`crac train`."""
 
 import os
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -41,24 +42,21 @@ def train(
                 )
     find_treebanks(data, treebank or ())  # refuse a wrong path before the slow imports
 
-    from crac.report.tables import OFFICIAL_FILES_NOTE, Table
+    from crac.report.training_tables import generator_table, score_table
     from crac.training import pipeline, run
 
     pipeline.train(settings, data, out, base=base, treebanks=treebank or ())
     if os.environ.get("RANK", "0") != "0":
         return
-    if scores := run.read_scores(out):
-        rows = [[name, row["match"], row["conll"]] for name, row in scores.items()]
-        notes = ["These dev sets may have chosen thresholds and checkpoints.", OFFICIAL_FILES_NOTE]
-        if hidden := [name for name, row in scores.items() if row.get("predicted_zeros")]:
-            notes.insert(0, f"With predicted zeros, not the gold ones: {', '.join(hidden)}.")
-        Table("Dev", ["Treebank", "Match", "CoNLL F1"], rows, notes).show(console.out)
-    if generated := {name: row["generated"] for name, row in scores.items() if "generated" in row}:
-        first = next(iter(generated.values()))
-        columns = ["Treebank", "R", "P", "F1", *(k.replace("_", " ") for k in first["outputs"])]
-        rows = [
-            [name, row["recall"], row["precision"], row["f1"], *row["outputs"].values()]
-            for name, row in generated.items()
-        ]
-        Table("Generated mentions, dev", columns, rows).show(console.out)
-    console.out.print(f"The model is in {out}", soft_wrap=True)
+    scores = run.read_scores(out)
+    for table in (score_table(scores), generator_table(scores)) if scores else ():
+        if table is not None:
+            table.show(console.out)
+    if not scores and "calibrate" in settings.stages:
+        console.out.print("There is no score: that takes a dev set, or two documents to train on.")
+    for line in (
+        f"The model is in {out}. Use it with:",
+        f"  crac predict text.txt --model {shlex.quote(str(out))}",
+        f"  resolver = crac.load({str(out)!r})",
+    ):
+        console.out.print(line, soft_wrap=True)

@@ -78,6 +78,8 @@ class Thresholds(Settings):
     zero: Annotated[float, Field(gt=0, lt=1)] = 0.4
     syntax: bool = True
     """Whether prediction uses the input's tags and trees."""
+    singletons: bool = True
+    """Whether the treebank marks entities of one mention. If not, none are predicted."""
     confidence: Confidence = Confidence()
 
 

@@ -50,6 +50,12 @@ def combine(first: WeightDelta, second: WeightDelta) -> WeightDelta:
     return total
 
 
+def scaled(delta: WeightDelta, share: float) -> WeightDelta:
+    return {
+        k: part if k.endswith((":down", ":steps")) else share * part for k, part in delta.items()
+    }
+
+
 def truncate(delta: WeightDelta, rank: int | None) -> WeightDelta:
     """With each pair of factors replaced by the nearest pair of at most this rank."""
     result = dict(delta)

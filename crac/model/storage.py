@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 FORMAT = 3
 """Of models and treebanks. An older one lacks keys, whose defaults mean that it lacks the thing:
-format 1 those about zeros, and format 2 `modifier_features` and `confidence`."""
+format 1 those about zeros, and format 2 those that docs/models.md lists."""
 GENERATOR_FORMAT = 1
 MODEL_FILE = "model.json"
 TREEBANK_FILE = "treebank.json"
@@ -57,6 +57,10 @@ class TreebankDescription(Settings):
     """The weight files that the folder must hold, so that a lost one is noticed."""
     zeros: bool = False
     """Whether its training data marks zeros."""
+    language: str | None = None
+    """That of its training data, where its name does not tell."""
+    generation: int = 0
+    """Each fine-tuning counts one up. Where a request leaves a choice, the highest serves it."""
     language: str | None = None
     """Its code, where its name may not show it."""
     generation: int = 0
@@ -103,6 +107,8 @@ class Specialisation:
     heads: "WeightDelta" = field(default_factory=dict)
     encoder: "WeightDelta" = field(default_factory=dict)
     zeros: bool = False
+    language: str | None = None
+    generation: int = 0
 
     @classmethod
     def read(cls, folder: Path) -> "Specialisation":
@@ -112,13 +118,19 @@ class Specialisation:
             for part in ("adapter", "heads", "encoder")
             if part in description.weights
         }
-        return cls(description.adapter, description.thresholds, **weights, zeros=description.zeros)
+        facts = description.model_dump(include={"zeros", "language", "generation"})
+        return cls(description.adapter, description.thresholds, **weights, **facts)
 
     def write(self, folder: Path) -> None:
         parts = {"adapter": self.adapter, "heads": self.heads, "encoder": self.encoder}
         parts = {part: tensors for part, tensors in parts.items() if tensors}
         description = TreebankDescription(
-            adapter=self.layout, thresholds=self.thresholds, weights=tuple(parts), zeros=self.zeros
+            adapter=self.layout,
+            thresholds=self.thresholds,
+            weights=tuple(parts),
+            zeros=self.zeros,
+            language=self.language,
+            generation=self.generation,
         )
         with atomic_path(folder) as draft:
             draft.mkdir()

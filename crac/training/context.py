@@ -1,6 +1,7 @@
 """What the stages of one run share: its settings, encoder, corpora, processes and cache."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,6 +39,13 @@ class RunContext:
         self._lower_cache = cache or TensorCache(recipe.cache_gb)
         self._encoder: Encoder | None = None
 
+    def with_corpus(self, corpus: Corpus, recipe: Recipe, folder: Path) -> "RunContext":
+        """For training on a part of a treebank. The encoder and the cache are shared."""
+        other = copy(self)
+        other.recipe, other.folder = recipe, folder
+        other._corpora = self._corpora | {corpus.name: corpus}
+        return other
+
     def encoder(self, config: EncoderConfig) -> Encoder:
         """The pretrained encoder. It is loaded once, and taken from whatever model had it."""
         if self._encoder is None or self._encoder.config != config:
@@ -54,7 +62,12 @@ class RunContext:
 
     def read_corpus(self, name: str, splitter: Splitter) -> Corpus:
         if name not in self._corpora:
-            self._corpora[name] = load_corpus(self.files[name], splitter, self.recipe.data)
+            self._corpora[name] = load_corpus(
+                self.files[name],
+                splitter,
+                self.recipe.data,
+                too_small=self.recipe.few_shot.max_words,
+            )
         return self._corpora[name]
 
     def corpus(self, name: str, model: Model) -> Corpus:

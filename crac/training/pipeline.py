@@ -3,7 +3,8 @@
     stages/base/              the model that the run starts from
     stages/joint/             the shared model after joint training
     stages/generator/         the mention generator, if the recipe has one
-    stages/STAGE/TREEBANK/    a treebank after adapt, tune or calibrate
+    stages/STAGE/TREEBANK/    a treebank after adapt, tune or calibrate; in fine-tuning also its
+                              start, and few-shot in place of adapt and tune
 
 A result appears whole or not at all, so the same command goes on from the first that is missing.
 At the end, the last results become the model at the top of the folder.
@@ -13,13 +14,13 @@ import logging
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from crac.corpus.catalog import load_groups
 from crac.corpus.files.treebanks import find_treebanks, without
 from crac.errors import CracError
 from crac.files import atomic_path
-from crac.inference.routing import choose_route
 from crac.model import storage
 from crac.model.encoder.hub import load_generative
 from crac.model.storage import (
@@ -34,15 +35,18 @@ from crac.training import run
 from crac.training.context import RunContext
 from crac.training.data.cache import TensorCache
 from crac.training.engine.distributed import Distributed
+from crac.training.origin import Origin
 from crac.training.recipe import Recipe
 from crac.training.stages.calibration import calibrate_treebank
+from crac.training.stages.few_shot import train_on_little
 from crac.training.stages.generation import train_generator
 from crac.training.stages.joint import new_model, train_joint, with_additions, with_treebanks
 from crac.training.stages.specialising import train_treebank
+from crac.training.stages.starting import choose_start
 
 logger = logging.getLogger(__name__)
 
-_TREEBANK_STAGES = ("adapt", "tune", "calibrate")
+_TREEBANK_STAGES = ("start", "few-shot", "adapt", "tune", "calibrate")
 
 
 def train(
@@ -139,27 +143,48 @@ class _Pipeline:
         if GENERATOR in stages:
             self._produce(self._generator, train_generator, context, base, self._names)
         latest = storage.treebank_folders(shared)
-        if not storage.read_description(shared).joint and latest:
-            latest |= self._starting_points(latest)
+        is_fine_tuning = start is not None and "joint" not in stages
         for name in self._names:
-            for stage in (stage for stage in _TREEBANK_STAGES if stage in stages):
-                target = self._stages / stage / name
-                self._produce(target, self._specialise, stage, name, shared, latest.get(name))
-                latest[name] = target
+            if last := self._treebank(name, shared, is_fine_tuning):
+                latest[name] = last
         if context.distributed.is_main_process:
             self._publish(shared, latest)
         context.distributed.wait()
 
-    def _starting_points(self, trained: dict[str, Path]) -> dict[str, Path]:
-        """Without a joint stage, all that a model has learned is in its treebanks."""
-        routes = {
-            name: choose_route(trained, name, None, has_joint=False)
-            for name in self._names
-            if name not in trained
-        }
-        for name, route in routes.items():
-            logger.info("%s starts from %s", name, route.describe())
-        return {name: trained[route.treebank or ""] for name, route in routes.items()}
+    def _treebank(self, name: str, shared: Path, is_fine_tuning: bool) -> Path | None:
+        """Run the stages of one treebank, and return its last result."""
+        context, group = self._context, self._groups[name]
+        stages = [stage for stage in ("adapt", "tune") if stage in context.recipe.stages]
+        origin = Origin(context, name, shared, is_fine_tuning=is_fine_tuning and bool(stages))
+        last = origin.folder
+
+        def produce(stage: str, make: Callable[[Specialisation], Specialisation]) -> Path:
+            def result() -> Specialisation:
+                logger.info("%s/%s", stage, name)
+                return origin.stamp(make(Specialisation.read(last) if last else Specialisation()))
+
+            self._produce(self._stages / stage / name, result)
+            return self._stages / stage / name
+
+        if origin.chooses_start:
+            last = produce("start", lambda _: choose_start(context, name, shared, origin.serving))
+        before = origin.before()
+        is_few_shot = before is not None and origin.is_small()
+        if before is not None and is_few_shot:
+            train = partial(train_on_little, context, name, shared, before=before, group=group)
+            last = produce("few-shot", train)
+        else:
+            for stage in stages:
+                last = produce(
+                    stage, partial(train_treebank, context, stage, name, shared, group=group)
+                )
+        if "calibrate" in context.recipe.stages:
+            calibrate = partial(calibrate_treebank, context, name, shared, before=before)
+            last = produce(
+                "calibrate",
+                partial(calibrate, generator_folder=self._generator, fits=not is_few_shot),
+            )
+        return last
 
     def _make_base(self, start: Path | None, base: Path) -> None:
         if start is None:
@@ -192,14 +217,6 @@ class _Pipeline:
                 result.write(target)
                 shutil.rmtree(self._context.folder / "checkpoints", ignore_errors=True)
             distributed.wait()
-
-    def _specialise(self, stage: str, name: str, shared: Path, last: Path | None) -> Specialisation:
-        context = self._context
-        start = Specialisation.read(last) if last else Specialisation()
-        if stage == "calibrate":
-            return calibrate_treebank(context, name, shared, start, self._generator)
-        logger.info("%s/%s", stage, name)
-        return train_treebank(context, stage, name, shared, start, self._groups[name])
 
     def _publish(self, shared: Path, treebanks: dict[str, Path]) -> None:
         out = self._context.folder

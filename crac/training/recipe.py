@@ -36,6 +36,7 @@ class DataSettings(Settings):
     groups: str | None
     exclude: tuple[_Name, ...]
     train_documents: PositiveInt | None
+    sample: NonNegativeInt
     held_out: float = Field(ge=0, lt=1)
     dev_words: PositiveInt
     calibration_words: PositiveInt | None
@@ -103,6 +104,14 @@ class TreebankStage(EncoderStage):
     stored_rank: PositiveInt | None
 
 
+class FewShot(Settings):
+    start: Literal["joint", "best"]
+    max_words: NonNegativeInt
+    folds: int = Field(ge=2)
+    words_seen: PositiveInt
+    max_epochs: PositiveInt
+
+
 class Calibration(Settings):
     fit: tuple[Literal["mention", "link", "zero"], ...]
 
@@ -124,6 +133,7 @@ class Recipe(Settings):
     adapt: TreebankStage
     tune: TreebankStage
     calibrate: Calibration
+    few_shot: FewShot
     generator: GeneratorStage
 
 

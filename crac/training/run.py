@@ -37,7 +37,15 @@ _BEFORE_FORMAT: dict[int, dict[str, Any]] = {
     3: {
         "model": {
             "heads": {"modifier_features": False},
-            "thresholds": {"confidence": Confidence().model_dump()},
+            "thresholds": {"singletons": True, "confidence": Confidence().model_dump()},
+        },
+        "data": {"sample": 0},
+        "few_shot": {
+            "start": "joint",
+            "max_words": 0,
+            "folds": 3,
+            "words_seen": 1,
+            "max_epochs": 1,
         },
         "joint": {
             "passages": 0.0,

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from torch import Tensor, nn
 
 from crac.errors import CracError
-from crac.model.delta import WeightDelta
+from crac.model.delta import WeightDelta, scaled
 from crac.model.encoder.transformer import Encoder
 from crac.training.recipe import EncoderTraining
 
@@ -80,7 +80,4 @@ class EncoderTuning(ExitStack):
         now = {name: parameter.detach().cpu() for name, parameter in self.parameters.items()}
         if self._method == "full":
             now = {name: weight - self._before[name] for name, weight in now.items()}
-        return {
-            name: (weight if name.endswith(":down") else share * weight).half()
-            for name, weight in now.items()
-        }
+        return {name: weight.half() for name, weight in scaled(now, share).items()}

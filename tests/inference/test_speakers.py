@@ -97,7 +97,9 @@ def test_two_first_persons_corefer_exactly_if_they_have_one_speaker(speakers, se
 
 
 def test_a_label_is_a_mention_whatever_the_model_finds(tiny_model):
-    document, _ = dialogue("Dr. Lee|10:02 Dr. Lee : so", "Bo|Bo : so", "Dr. Lee|Dr. Lee : so")
+    document, _ = dialogue(
+        "Dr. Lee|10:02 Dr. Lee : so", "Bo|Bo : so", "Dr. Lee|Dr. Lee ( low ) : so"
+    )
     predictor = Predictor.load(tiny_model)
     (found,) = predictor.predict([document], predictor.route("en_gum"), singletons=False)
     assert [(1, 2), (8, 9)] in [[m.words for m in e.mentions][:2] for e in found.entities]

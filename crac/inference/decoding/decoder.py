@@ -156,6 +156,8 @@ class DocumentDecoder:
             # Code is linked like any word, lest a pronoun for it take another antecedent.
             if self._given is not None or not document.words[head].is_verbatim:
                 found[entity].append((Mention(words, head, confidence), probability))
+        if self._given is None:
+            singletons &= any(model.thresholds.singletons for model in self.models)
         entities = (
             Entity(tuple(mention for mention, _ in own))
             for own in found.values()
@@ -177,7 +179,7 @@ class DocumentDecoder:
         start, end = np.array([firsts, [labels[word] for word in firsts]]) - segment.start
         overlaps = (spans.start[:, None] <= end) & (spans.end[:, None] >= start)
         kept = np.flatnonzero(~overlaps.any(axis=1))
-        return _merge(spans[kept], probabilities[kept], Spans(start, end, start))
+        return _merge(spans[kept], probabilities[kept], Spans(start, end, end))
 
     def _roles(
         self, spans: Spans, probabilities: np.ndarray, segment: Segment

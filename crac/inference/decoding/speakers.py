@@ -8,7 +8,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import combinations, groupby
 
 from crac.corpus.document import Document, Sentence
 from crac.corpus.persons import PERSONS, Person, likeliest_language
@@ -95,10 +95,17 @@ class Conversation:
         name = _key(sentence.speaker)
         for colon in range(sentence.start + 1, min(sentence.end, sentence.start + _LABEL_WITHIN)):
             if name and self._forms[colon] in (":", "："):
-                for first in reversed(range(sentence.start, colon)):
-                    if _key("".join(self._forms[first:colon])) == name:
-                        return first, colon - 1
+                # A time or a stage direction may stand between the name and the colon.
+                for first, end in combinations(range(sentence.start, colon + 1), 2):
+                    words = self._forms[first:end]
+                    is_whole = _has_letters(words[0]) and _has_letters(words[-1])
+                    if is_whole and _key("".join(words)) == name and self._ends_label(end, colon):
+                        return first, end - 1
         return None
+
+    def _ends_label(self, end: int, colon: int) -> bool:
+        following = self._forms[end][:1]
+        return end == colon or following in "([（,." or following.isdigit()
 
     def _find_hearers(self) -> Iterator[tuple[str | None, bool]]:
         """For each sentence, whom it is said to, and whether that is known or a guess."""
@@ -139,6 +146,10 @@ class Conversation:
 def _key(name: str | None) -> str:
     """`Tom_Smith`, `#TomSmith` and `TOM SMITH` are one speaker."""
     return _NOT_ALPHANUMERIC.sub("", fold(name or "")) or name or ""
+
+
+def _has_letters(form: str) -> bool:
+    return any(map(str.isalnum, form))
 
 
 def _names(speakers: set[str]) -> dict[str, str | None]:

@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import logging
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -50,6 +51,12 @@ class Corpus:
     """How its mentions are compared in scoring: by head, or exactly if it has no real heads."""
     predicts_zeros: bool = False
     """Whether the features in `dev` are those of the documents without their empty nodes."""
+    positions: Sequence[int] = ()
+    """Where each of `train` is among the documents of the train files."""
+
+    @property
+    def n_words(self) -> int:
+        return sum(len(document.features.forms) for document in self.train)
 
     @property
     def marks_zeros(self) -> bool:
@@ -68,26 +75,36 @@ class Corpus:
         return replace(self, dev=self.dev[: np.searchsorted(ends, max_words) + 1])
 
 
-def load_corpus(files: TreebankFiles, splitter: Splitter, settings: DataSettings) -> Corpus:
-    held_out = settings.held_out
-    train = _training_documents(files, splitter, on_verbs=files.name in settings.zeros_on_verbs)
+def load_corpus(
+    files: TreebankFiles, splitter: Splitter, settings: DataSettings, *, too_small: int = 0
+) -> Corpus:
+    """Where there is no dev set, one is held out, unless there are only `too_small` words."""
+    documents = _training_documents(files, splitter, on_verbs=files.name in settings.zeros_on_verbs)
     dev = read_all(files.dev)
-    if not any(len(document.mentions) for document in train):
+    if not any(len(document.mentions) for document in documents):
         raise InputError(files.train[0], None, f"{files.name} has no coreference to train on")
-    if not dev and held_out and len(train) > 1:
-        count = min(max(1, round(held_out * len(train))), len(train) - 1)
+
+    def sampled(positions: list[int]) -> list[int]:
+        count = settings.train_documents or len(positions)
+        rng = random.Random(settings.sample)
+        return rng.sample(positions, count) if count < len(positions) else positions
+
+    positions = sampled(everything := list(range(len(documents))))
+    needs_dev = not dev and sum(len(documents[i].features.forms) for i in positions) > too_small
+    if needs_dev and settings.held_out and len(documents) > 1:
+        count = min(max(1, round(settings.held_out * len(documents))), len(documents) - 1)
         # Not the run's seed: a later run on this corpus must not train on this run's dev set.
-        chosen = set(random.Random(0).sample(range(len(train)), count))
+        chosen = set(random.Random(0).sample(everything, count))
         dev = [document for i, document in enumerate(read_all(files.train)) if i in chosen]
-        train = [document for i, document in enumerate(train) if i not in chosen]
+        positions = sampled([i for i in everything if i not in chosen])
         names = ", ".join(document.id for document in dev)
         logger.info("%s has no dev set; holding out %d documents: %s", files.name, count, names)
-    elif not dev:
+    elif needs_dev:
         logger.warning("%s has no dev set: no early stopping, thresholds or scores", files.name)
-    if settings.train_documents and settings.train_documents < len(train):
-        train = random.Random(0).sample(train, settings.train_documents)
+    train = [documents[i] for i in positions]
     featurised = [(document, featurise(document, splitter)) for document in dev]
-    return Corpus(files.name, train, featurised, "head" if train[0].has_heads else "exact")
+    match = "head" if train[0].has_heads else "exact"
+    return Corpus(files.name, train, featurised, match, positions=positions)
 
 
 def _training_documents(

@@ -17,6 +17,7 @@ from crac.training import run
 from crac.training.context import RunContext
 from crac.training.evaluation import conll, evaluate
 from crac.training.stages.generation import propose_dev, score_proposals
+from crac.training.trials import Served, try_out
 
 logger = logging.getLogger(__name__)
 
@@ -29,8 +30,16 @@ _WORTH_DROPPING_SYNTAX = 1.0
 
 
 def calibrate_treebank(
-    context: RunContext, name: str, shared: Path, start: Specialisation, generator_folder: Path
+    context: RunContext,
+    name: str,
+    shared: Path,
+    start: Specialisation,
+    generator_folder: Path,
+    *,
+    before: Served | None = None,
+    fits: bool = True,
 ) -> Specialisation:
+    """`before` is scored too, for comparison. Without `fits`, the dev set chooses nothing."""
     distributed, recipe = context.distributed, context.recipe
     model = context.load_model(shared)
     model.specialise(name, start)
@@ -53,17 +62,22 @@ def calibrate_treebank(
     def counts(thresholds: Thresholds) -> list[Counts]:
         return evaluate(model, encodings, corpus, thresholds, distributed, proposals=proposals)
 
-    # Whether syntax helps is decided anew, as the train set may have changed.
-    own = start.thresholds or model.config.thresholds
-    best = fit_thresholds(
-        own.model_copy(update={"syntax": model.config.thresholds.syntax}),
-        lambda thresholds: conll(counts(thresholds)),
-        recipe.calibrate.fit,
-        trained_with_syntax=any(d.features.columns[:, Col.UPOS].any() for d in corpus.train),
-    )
-    logger.info("calibrate/%s: dev CoNLL F1 %.2f with %s", name, conll(counts(best)), best)
+    best = start.thresholds or model.config.thresholds
+    if fits:
+        # Whether syntax helps is decided anew, as the train set may have changed.
+        best = fit_thresholds(
+            best.model_copy(update={"syntax": model.config.thresholds.syntax}),
+            lambda thresholds: conll(counts(thresholds)),
+            recipe.calibrate.fit,
+            trained_with_syntax=any(d.features.columns[:, Col.UPOS].any() for d in corpus.train),
+        )
+    after = counts(best)
+    logger.info("calibrate/%s: dev CoNLL F1 %.2f with %s", name, conll(after), best)
+    if before is not None and proposals is None:
+        more["before"] = [own.values for own in try_out(context, shared, before, corpus)[0]]
     if distributed.is_main_process:
-        run.add_scores(context.folder, name, corpus.match, counts(best), **more)
+        more |= {"estimate": "dev", "dev_chose": fits}
+        run.add_scores(context.folder, name, corpus.match, after, **more)
     return replace(start, thresholds=best)
 
 

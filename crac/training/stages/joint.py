@@ -13,6 +13,7 @@ from crac.errors import CracError
 from crac.model.config import ModelConfig
 from crac.model.delta import combine, truncate
 from crac.model.heads.heads import Heads
+from crac.model.mixing import BY_TREEBANK
 from crac.model.model import Model
 from crac.model.storage import ModelDescription, Shared
 from crac.training.confidence import fit_confidence
@@ -27,7 +28,6 @@ from crac.training.objective import batch_loss
 from crac.training.unfreezing import EncoderTuning
 
 _SEGMENTS_TO_STANDARDISE = 12
-_BY_TREEBANK = ("words.treebanks.weight", "words.scales")
 
 
 @torch.no_grad()
@@ -60,7 +60,7 @@ def with_treebanks(shared: Shared, names: Sequence[str]) -> Shared:
         shared,
         description=shared.description.model_copy(update={"vocabulary": vocabulary}),
         heads={
-            key: torch.cat([rows, rows[[0] * len(new)]]) if key in _BY_TREEBANK else rows
+            key: torch.cat([rows, rows[[0] * len(new)]]) if key in BY_TREEBANK else rows
             for key, rows in shared.heads.items()
         },
     )

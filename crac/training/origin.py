@@ -1,0 +1,63 @@
+"""What the model that a treebank's stages start from has for that treebank."""
+
+import logging
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from crac.inference.routing import choose_route
+from crac.model import storage
+from crac.model.storage import Specialisation
+from crac.training.context import RunContext
+from crac.training.trials import Served
+
+logger = logging.getLogger(__name__)
+
+
+class Origin:
+    def __init__(
+        self, context: RunContext, name: str, shared: Path, *, is_fine_tuning: bool
+    ) -> None:
+        self._context, self._name, self._shared = context, name, shared
+        self._is_fine_tuning = is_fine_tuning
+        self._description = storage.read_description(shared)
+        self._folders = storage.treebank_folders(shared)
+        has_joint = self._description.joint
+        self._known = {*self._folders, *self._description.vocabulary.treebanks * has_joint}
+        self.folder = self._folders.get(name)
+        """The stored treebank that its stages start from, unless they choose one."""
+        if self._folders and not has_joint and self.folder is None:
+            # Without a joint stage, all that a model has learned is in its treebanks.
+            logger.info("%s starts from %s", name, self.serving)
+            self.folder = self._folders[self.serving or ""]
+
+    @cached_property
+    def serving(self) -> str | None:
+        """The treebank that serves this one before it is trained; None for the joint model."""
+        has_joint = self._description.joint
+        return choose_route(self._known, self._name, None, has_joint=has_joint).treebank
+
+    @property
+    def chooses_start(self) -> bool:
+        is_new = self._description.joint and self._name not in self._known
+        return self._is_fine_tuning and is_new and self._context.recipe.few_shot.start == "best"
+
+    def before(self) -> Served | None:
+        """What fine-tuning is compared with."""
+        if not self._is_fine_tuning:
+            return None
+        folder = self._folders.get(self.serving or "")
+        return Served(Specialisation.read(folder) if folder else Specialisation(), self.serving)
+
+    def is_small(self) -> bool:
+        if not (most := self._context.recipe.few_shot.max_words):
+            return False
+        splitter = self._context.encoder(self._description.config.encoder).splitter
+        return self._context.read_corpus(self._name, splitter).n_words <= most
+
+    def stamp(self, result: Specialisation) -> Specialisation:
+        """A fine-tuned treebank is marked as the model's newest."""
+        if not self._is_fine_tuning:
+            return result
+        generations = (storage.read_treebank(f).generation for f in self._folders.values())
+        return replace(result, generation=1 + max(generations, default=0))
