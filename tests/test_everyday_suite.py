@@ -11,8 +11,7 @@ import pytest
 
 import crac
 from benchmarks import everyday
-from crac.corpus.formats.passages import read_passages
-from crac.source import Source
+from crac.corpus.formats.passages import _unmarked
 
 ROOT = Path(__file__).parents[1]
 LANGUAGES = {"cs", "de", "en", "es", "fr", "it", "nl", "no", "pl", "ru"}
@@ -173,11 +172,13 @@ def test_runs_ignore_case_punctuation_and_invisible_characters():
 
 @pytest.fixture(scope="module")
 def trained_runs():
+    """The markup is only stripped, since tokenising thousands of passages is slow."""
     found = {
         run
         for path in ROOT.glob("conf/passages/*.txt")
-        for passage in read_passages(Source.from_path(path), path.stem)
-        for run in runs(passage.text)
+        for line in path.read_text(encoding="utf-8-sig").splitlines()
+        if line.strip() and not line.startswith("#")
+        for run in runs(_unmarked(line.replace("\\n", "\n"))[0])
     }
     assert found, "conf/passages has no passages to compare with"
     return found
