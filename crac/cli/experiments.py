@@ -1,5 +1,6 @@
 """`crac ablate` and `crac transfer`."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,11 +11,21 @@ from crac.cli import console
 if TYPE_CHECKING:
     from crac.workflows.outputs import Outputs
 
-Data = Annotated[Path, typer.Option(help="A release zip or a folder.")]
+Data = Annotated[Path, typer.Option(help="A release zip, a folder or one annotated file.")]
 Out = Annotated[Path, typer.Option(help="The folder for runs and results; repeat to resume.")]
 RecipeName = Annotated[str, typer.Option(help="The recipe of the runs: a name or a YAML file.")]
 Treebanks = Annotated[list[str] | None, typer.Option(help="Only this treebank (repeatable).")]
 Overrides = Annotated[list[str] | None, typer.Argument(help="Recipe settings as key=value.")]
+Seeds = Annotated[
+    list[int] | None, typer.Option(min=0, help="Train with this seed (repeatable). [default: 0]")
+]
+
+
+class Method(StrEnum):
+    fine_tuned = "fine-tuned"
+    new = "new"
+    averaged = "averaged"
+    fused = "fused"
 
 
 def ablate(
@@ -23,7 +34,7 @@ def ablate(
     overrides: Overrides = None,
     recipe: RecipeName = "ablation",
     treebank: Treebanks = None,
-    seed: Annotated[list[int] | None, typer.Option(min=0, help="Repeatable; default 0.")] = None,
+    seed: Seeds = None,
     variant: Annotated[
         list[str] | None, typer.Option(help="Only this variant and the baseline (repeatable).")
     ] = None,
@@ -62,36 +73,49 @@ def transfer(
     ] = None,
     target: Annotated[
         list[str] | None,
-        typer.Option(help="Average and fuse the model's adapters for this treebank (repeatable)."),
+        typer.Option(help="Compare ways to serve this treebank from others (repeatable)."),
     ] = None,
     documents: Annotated[
-        int, typer.Option(min=0, help="Training documents that a target may use.")
-    ] = 5,
+        list[int] | None,
+        typer.Option(
+            min=0, help="Training documents of a target; repeat it for a curve. [default: 5]"
+        ),
+    ] = None,
+    method: Annotated[
+        list[Method] | None,
+        typer.Option(help="Only this way to learn from those documents (repeatable)."),
+    ] = None,
+    finetune_recipe: Annotated[
+        str, typer.Option(help="The recipe by which the methods train on those documents.")
+    ] = "finetune",
+    seed: Seeds = None,
     max_words: Annotated[
         int | None, typer.Option(min=1, help="Score only about so many words of each dev set.")
     ] = None,
+    matrix: Annotated[bool, typer.Option(help="Score the sources on every treebank.")] = True,
 ) -> None:
-    """Measure how treebanks and languages serve each other."""
+    """Measure how treebanks and languages serve each other, and which serves yours best."""
     from crac.training.recipe import load_recipe
 
-    settings = load_recipe(recipe, overrides or ())
+    load_recipe(recipe, overrides or ())  # refuse a wrong setting before the slow imports
 
     from crac.workflows import transfer as workflow
 
-    tables = workflow.transfer(
-        settings,
-        data,
-        out,
+    options = workflow.TransferOptions(
+        recipe=recipe,
+        finetune_recipe=finetune_recipe,
+        overrides=overrides or (),
         model=model,
         treebanks=treebank or (),
         zero_shot=zero_shot or (),
         targets=target or (),
-        documents=documents,
+        documents=documents or (),
+        methods=method or (),
+        seeds=seed or (),
         max_words=max_words,
+        matrix=matrix,
     )
-    for table in tables:
-        table.show(console.out)
-    console.err.print(f"Tables, plots and the proposed groups are in {out}")
+    _show(workflow.transfer(data, out, options))
 
 
 def _show(outputs: "Outputs") -> None:

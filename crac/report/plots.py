@@ -74,7 +74,7 @@ def plot_curves(panels: Mapping[str, Mapping[str, Mapping[int, Interval]]]) -> F
         axes.set_title(target, parse_math=False)
         axes.set(xlabel="training documents", ylabel="dev CoNLL F1")
         axes.grid(axis="y", alpha=0.3)
-        axes.legend()
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return figure
 
 

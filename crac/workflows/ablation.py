@@ -66,7 +66,9 @@ def ablate(
     if any(override.startswith("seed=") for override in overrides):
         logger.warning("seed= has no effect in an ablation; use --seed")
         overrides = [override for override in overrides if not override.startswith("seed=")]
-    names = plan.in_order(variants)
+    names, files = plan.in_order(variants), find_treebanks(data, treebanks)
+    if not all(own.dev for name, own in files.items() if name in treebanks or not treebanks):
+        overrides = ["few_shot.max_words=0", *overrides]  # or a small one would hold none out
     recipes = {
         (name, seed): load_recipe(
             recipe, [*plan.common, *overrides, *plan.variants[name].set, f"seed={seed}"]
@@ -74,7 +76,6 @@ def ablate(
         for seed in sorted(seeds)
         for name in names
     }
-    files = find_treebanks(data, treebanks)
     cache = TensorCache(max(settings.cache_gb for settings in recipes.values()))
     results: dict[str, dict[int, Run]] = {name: {} for name in names}
     with experiment_folder(out, data) as outputs:
@@ -92,7 +93,8 @@ def ablate(
             name: {"Starts from": variant.start, "Overrides": " ".join(variant.set)}
             for name, variant in plan.variants.items()
         }
-        common = {"Recipe": recipe, "Common overrides": " ".join([*plan.common, *overrides])}
+        shared = " ".join([*plan.common, *overrides])
+        common: Columns = {"Recipe": recipe, "Common overrides": shared}
         report_ablation(outputs, results, plan.baseline, own_settings, common)
     return outputs
 

@@ -23,7 +23,7 @@ def report_ablation(
     results: Mapping[str, Runs],
     baseline: str,
     settings: Mapping[str, Columns],
-    common: Mapping[str, str],
+    common: Columns,
 ) -> None:
     """`settings` has what sets each variant apart, and `common` what all share."""
     seeds, treebanks = list(results[baseline]), list(next(iter(results[baseline].values())).scored)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -34,8 +35,10 @@ _Cell = dict[str, Any]
 class Evaluator:
     """Its `key` and `predictions` arguments are folders inside the experiment's."""
 
-    def __init__(self, folder: Path, recipe: Recipe, lower_cache: TensorCache) -> None:
-        self._folder, self._lower_cache = folder, lower_cache
+    def __init__(
+        self, folder: Path, recipe: Recipe, lower_cache: TensorCache, max_words: int | None = None
+    ) -> None:
+        self._folder, self._lower_cache, self._max_words = folder, lower_cache, max_words
         self._context = RunContext(recipe, {}, Distributed(recipe.precision), folder, lower_cache)
         self._fingerprint = cache(storage.fingerprint)
         self._loaded: tuple[str, Model, dict[str, Corpus]] | None = None
@@ -45,13 +48,13 @@ class Evaluator:
         model: Path,
         source: str | None,
         target: TreebankFiles,
-        max_words: int | None,
         *,
         key: Path,
         predictions: Path,
     ) -> Scored:
         """The model as it serves `source` (None: the joint model), on the target's dev set."""
         distributed, dev_id = self._context.distributed, target.fingerprints["dev"]
+        max_words = self._max_words
 
         def compute() -> _Cell:
             loaded, corpora = self._load(model)
@@ -59,10 +62,9 @@ class Evaluator:
                 dev = read_all(target.dev)
                 match = "exact" if has_placeholder_heads(dev) else "head"
                 featurised = [(document, loaded.featurise(document)) for document in dev]
-                corpora[dev_id] = Corpus("", [], featurised, match)
-            corpus = corpora[dev_id].first_of_dev(max_words)
-            places = target.name, key, predictions
-            return self._predict(model, source, corpus, distributed.dtype, *places)
+                corpora[dev_id] = Corpus(target.name, [], featurised, match)
+            corpus = replace(corpora[dev_id], name=target.name).first_of_dev(max_words)
+            return self._predict(model, source, corpus, distributed.dtype, key, predictions)
 
         identity = (self._fingerprint(model), source, dev_id, max_words, distributed.precision)
         return _scored(self._remembered(predictions / target.name, identity, compute))
@@ -73,14 +75,14 @@ class Evaluator:
         """A run's own treebank, as the `calibrate` stage scores it; None without a dev set."""
 
         def compute() -> _Cell:
-            model, context = self._load(run)[0], self._context_of(recipe, [files])
+            model, context = self._load(run)[0], self._context_of(recipe, files)
             corpus = context.corpus(files.name, model).first_of_dev(recipe.data.calibration_words)
             if not corpus.dev:
                 return {}
             if not (run / storage.GENERATOR).is_dir():
                 corpus = context.for_scoring(corpus, model)
             dtype = floating(context.distributed.dtype)
-            return self._predict(run, files.name, corpus, dtype, files.name, key, predictions)
+            return self._predict(run, files.name, corpus, dtype, key, predictions)
 
         identity = (self._fingerprint(run), files.fingerprints)
         cell = self._remembered(predictions / files.name, identity, compute)
@@ -91,7 +93,7 @@ class Evaluator:
 
         def compute() -> _Cell:
             splitter = self._load(run)[0].encoder.splitter
-            train = self._context_of(recipe, [files]).read_corpus(files.name, splitter).train
+            train = self._context_of(recipe, files).read_corpus(files.name, splitter).train
             words = sum(int((d.features.columns[:, Col.EMPTY] == 0).sum()) for d in train)
             return {"documents": len(train), "words": words}
 
@@ -99,8 +101,8 @@ class Evaluator:
         cell = self._remembered(run / files.name, identity, compute)
         return Amount(cell["documents"], cell["words"])
 
-    def _context_of(self, recipe: Recipe, files: list[TreebankFiles]) -> RunContext:
-        named, distributed = {own.name: own for own in files}, self._context.distributed
+    def _context_of(self, recipe: Recipe, files: TreebankFiles) -> RunContext:
+        named, distributed = {files.name: files}, self._context.distributed
         return RunContext(recipe, named, distributed, self._folder, self._lower_cache)
 
     def _load(self, folder: Path) -> tuple[Model, dict[str, Corpus]]:
@@ -115,7 +117,6 @@ class Evaluator:
         source: str | None,
         corpus: Corpus,
         dtype: torch.dtype,
-        treebank: str,
         key: Path,
         predictions: Path,
     ) -> _Cell:
@@ -136,7 +137,7 @@ class Evaluator:
             as_treebank=source or "",
             proposals=proposals,
         )
-        *files, counts = keep_predictions(list(pairs), treebank, corpus.match, key, predictions)
+        *files, counts = keep_predictions(list(pairs), corpus.name, corpus.match, key, predictions)
         return {
             "files": {self._name(file): _digest(file) for file in files},
             "counts": [count.values for count in counts],

@@ -1,7 +1,7 @@
 """What an experiment measured of a system over its seeds, and the columns that show it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from statistics import fmean
 
 from crac.report.score_tables import METRIC_NAMES
@@ -21,6 +21,9 @@ class Amount:
     def __add__(self, other: "Amount") -> "Amount":
         return Amount(self.documents + other.documents, self.words + other.words)
 
+    def columns(self, split: str) -> Columns:
+        return {f"{split} documents": self.documents, f"{split} words": self.words}
+
 
 @dataclass(frozen=True)
 class Scored:
@@ -33,6 +36,13 @@ class Scored:
     key: str
     predictions: str
     """Both are files, named from the experiment's folder."""
+
+    @property
+    def conll(self) -> float:
+        return sum(self.counts, Counts()).scores().conll
+
+    def files(self) -> Columns:
+        return {"Match": self.match, "Key": self.key, "Predictions": self.predictions}
 
 
 @dataclass(frozen=True)
@@ -76,18 +86,14 @@ class Summary:
 
     def seeds(self) -> Columns:
         each = zip(self.runs, self.score.by_seed, strict=True)
-        return {"SD": self.score.standard_deviation} | {f"Seed {n}": score for n, score in each}
+        return {"SD": self.score.standard_deviation, **{f"Seed {n}": score for n, score in each}}
 
     def amounts(self) -> Columns:
         """Where seeds draw other documents, the mean."""
         train = [sum(run.train.values(), Amount()) for run in self.runs.values()]
         dev = sum((own.dev for own in next(iter(self.runs.values())).scored.values()), Amount())
-        return {
-            "Train documents": round(fmean(amount.documents for amount in train)),
-            "Train words": round(fmean(amount.words for amount in train)),
-            "Dev documents": dev.documents,
-            "Dev words": dev.words,
-        }
+        documents, words = (round(fmean(each)) for each in zip(*map(astuple, train), strict=True))
+        return Amount(documents, words).columns("Train") | dev.columns("Dev")
 
     def score_as_numbers(self) -> Columns:
         mean = self.score.mean
@@ -124,10 +130,9 @@ def each_run(labels: Columns, runs: Runs, treebank_column: str) -> list[Columns]
     for seed, run in runs.items():
         for name, scored in run.scored.items():
             own = Summary({seed: run.only(name)})
-            place = labels | {treebank_column: name, "Seed": seed}
-            figures = {"CoNLL": own.score.mean.value} | own.metrics() | own.amounts()
-            files = {"Match": scored.match, "Key": scored.key, "Predictions": scored.predictions}
-            rows.append(place | figures | files)
+            place: Columns = {treebank_column: name, "Seed": seed, "CoNLL": scored.conll}
+            figures = own.metrics() | own.amounts() | scored.files()
+            rows.append(labels | place | figures)
     return rows
 
 

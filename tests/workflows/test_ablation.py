@@ -4,6 +4,7 @@ from statistics import fmean, stdev
 
 import pytest
 
+from crac.corpus.formats.conllu import format_conllu
 from crac.errors import CracError
 from crac.resources import CONF
 from crac.settings import load_yaml
@@ -116,3 +117,14 @@ def test_a_folder_without_predictions_gains_them_and_a_seed(
     ablate(tiny_data, out, tiny_encoder, 0, 1)
     assert trained == {"seed-1"}
     assert (out / "ablation.csv").read_text() == (ablation / "ablation.csv").read_text()
+
+
+def test_little_data_without_splits_is_scored_on_a_held_out_document(tmp_path, tiny_encoder):
+    data, out = tmp_path / "mine.conllu", tmp_path / "out"
+    data.write_text(format_conllu(map(tiny.story, range(3))))
+    recipe = tmp_path / "recipe.yaml"
+    recipe.write_text("few_shot: {max_words: 1000}")
+    options = ["--recipe", recipe, "--variant", "separate", *tiny.overrides(tiny_encoder)]
+    crac("ablate", "--data", data, "--out", out, *options, "calibrate.fit=[]")
+    (row,) = sheet(out / "ablation.csv")
+    assert (row["Train documents"], row["Dev documents"], row["Mean low"]) == (2, 1, None)

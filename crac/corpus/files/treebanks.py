@@ -37,6 +37,11 @@ class TreebankFiles:
     def dev(self) -> list[Source]:
         return self.splits.get("dev") or self.splits.get("minidev", [])
 
+    @property
+    def annotated(self) -> list[Source]:
+        """What a model can be scored on: the dev set, or else the train set."""
+        return self.dev or self.train
+
     @cached_property
     def fingerprints(self) -> dict[str, str]:
         return {"train": fingerprint(self.train), "dev": fingerprint(self.dev)}
@@ -45,7 +50,7 @@ class TreebankFiles:
 def find_treebanks(
     data: Path, wanted: Sequence[str] = (), *, split: str = "train"
 ) -> dict[str, TreebankFiles]:
-    """The treebanks that have the split, `train` or `dev`.
+    """The treebanks that have the split, `train`, `dev` or `annotated`, which is either.
 
     If one name is wanted and the data lacks it, it becomes the name of the files without an
     official name, provided that they are one corpus.
@@ -71,13 +76,14 @@ def find_treebanks(
                 raise InputError(unmarked[0], None, cause + advice)
             treebank.splits["train"] = unmarked
     found = {name: treebanks[name] for name in sorted(treebanks) if getattr(treebanks[name], split)}
+    kind = "train or dev" if split == "annotated" else split
     for name in wanted:
         if name not in found:
             close = get_close_matches(name, found, n=1)
             hint = f"; did you mean {close[0]}?" if close else ""
-            raise InputError(data, None, f"has no {split} split of {name}{hint}")
+            raise InputError(data, None, f"has no {kind} split of {name}{hint}")
     if not found:
-        raise InputError(data, None, f"has no {split} split, and no other can stand in for it")
+        raise InputError(data, None, f"has no {kind} split, and no other can stand in for it")
     return found
 
 
