@@ -27,7 +27,7 @@ class Target:
 def matrix_targets(
     files: Mapping[str, TreebankFiles], named: Sequence[str], known: Collection[str]
 ) -> dict[str, TreebankFiles]:
-    """Each with its dev set, or else with its train set as one.
+    """Each with its dev set, or else with its train set as one; those that the model knows first.
 
     The model has probably seen the train set of a treebank that it knows, so that stands in only
     if it was named, or if there is nothing else.
@@ -35,6 +35,7 @@ def matrix_targets(
     names = [name for name in files if name in named or not named]
     if not named:
         names = [name for name in names if files[name].dev or name not in known] or names
+    names.sort(key=lambda name: name not in known)
     return {name: TreebankFiles(name, {"dev": files[name].annotated}) for name in names}
 
 

@@ -103,10 +103,10 @@ def test_one_document_gives_no_interval(transfer, tmp_path):
 def test_known_and_new_targets_share_a_matrix(transfer, tmp_path, tiny_data):
     data = shutil.copytree(tiny_data, tmp_path / "data")
     (data / "de_potsdamcc-corefud-dev.conllu").unlink()
-    write(data / "nl_x-corefud-dev.conllu")
+    write(data / "ca_x-corefud-dev.conllu")
     transfer(data)
     rows = sheet(tmp_path / "out/matrix.csv")
-    assert list(rows[0]) == ["Source", "en_gum", "nl_x"] and len(rows) == len(SOURCES)
+    assert list(rows[0]) == ["Source", "en_gum", "ca_x"] and len(rows) == len(SOURCES)
 
 
 def test_only_what_changed_is_computed_again(transfer, tmp_path, monkeypatch):
