@@ -7,7 +7,7 @@ objective: {syntax_dropout: 0.35}
 joint:
   add_modifier_features: true
   fit_confidence: true
-  steps: 1500
+  steps: 1100
   passages: 0.3
   sampling_weights:
     {cs_faust: 2.5, da_cdt: 0.6, de_corefpro: 2.5, de_potsdamcc: 2, en_litbank: 0.5, fr_ancor: 0.5,

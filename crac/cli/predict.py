@@ -97,8 +97,14 @@ def predict(
     threshold = checked_threshold(threshold)
 
     treebanks = stored_treebanks(model)
-    language = checked_language(language, treebank, treebanks)
-    inputs = find_inputs(paths, format=input_format, treebank=treebank, language=language)
+    code = checked_language(language, treebank, treebanks)
+    inputs = find_inputs(
+        paths,
+        format=input_format,
+        treebank=treebank,
+        language=code if language else None,
+        usual_language=code,
+    )
     is_terminal = output == "-" and out.file.isatty()
     if is_terminal and not (output_format or is_styled or has_keys):
         view = view or not any(FORMATS[input.format].is_annotated for input in inputs)

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from crac.model.storage import locate, read_description, treebank_folders
+from crac.inference.routing import ModelTreebanks
+from crac.model.storage import locate
 
 if TYPE_CHECKING:
     from crac.inference.predictor import Predictor, Sources
@@ -55,13 +56,9 @@ def reload(origin: Origin) -> "Predictor":
         return predictor
 
 
-def stored_treebanks(sources: Sequence[str] | None) -> set[str]:
+def stored_treebanks(sources: Sequence[str] | None) -> ModelTreebanks:
     """The treebanks of these models, or else of the bundled one, without loading any."""
-    return {
-        name
-        for folder in (map(locate, sources) if sources else [locate(None)])
-        for name in (*read_description(folder).vocabulary.treebanks, *treebank_folders(folder))
-    }
+    return ModelTreebanks(map(locate, sources) if sources else [locate(None)])
 
 
 def _stamp(folders: list[Path]) -> str:

@@ -6,7 +6,7 @@ import torch
 
 from crac.corpus.document import Document
 from crac.inference.decoding.decoder import ModelInputs
-from crac.inference.routing import Route, choose_route
+from crac.inference.routing import ModelTreebanks
 from crac.model.model import BaseModel, CpuModel, Model
 from crac.model.storage import Specialisation, treebank_folders
 
@@ -24,18 +24,10 @@ class EnsembleMember:
 
     def __init__(self, model: BaseModel) -> None:
         self.model = model
+        self.treebanks = ModelTreebanks([model.folder])
         self._folders = treebank_folders(model.folder)
         self._specialisations: dict[str | None, Specialisation] = {None: Specialisation()}
         self._active: Specialisation | None = None
-
-    @property
-    def treebanks(self) -> list[str]:
-        return sorted({*self._folders, *self.model.vocabulary.treebanks})
-
-    def route(self, treebank: str | None, language: str | None) -> Route:
-        has_joint = self.model.shared.description.joint
-        known = self.treebanks if has_joint else self._folders
-        return choose_route(known, treebank, language, has_joint=has_joint)
 
     def specialisation(self, treebank: str | None) -> Specialisation:
         if treebank is None or treebank not in self._folders:

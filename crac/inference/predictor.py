@@ -13,7 +13,7 @@ from crac.errors import CracError, InputError
 from crac.inference.decoding.decoder import DocumentDecoder
 from crac.inference.decoding.proposals import propose
 from crac.inference.member import EnsembleMember, open_model
-from crac.inference.routing import Route
+from crac.inference.routing import ModelTreebanks, Route
 from crac.model.features.featurise import aligned_segments
 from crac.model.features.windows import Segment
 from crac.model.generator.generator import Generator
@@ -37,6 +37,7 @@ class Predictor:
         self.model, self.generator = models[0], generator
         self.pronouns = frozenset(word for model in models for word in model.vocabulary.pronouns)
         self._members = [EnsembleMember(model) for model in models]
+        self.treebanks = ModelTreebanks(self.folders)
         self._lock = threading.RLock()
 
     @classmethod
@@ -58,16 +59,12 @@ class Predictor:
         return cls(*(open_model(folder, place, dtype) for folder in folders), generator=generator)
 
     def route(self, treebank: str | None = None, language: str | None = None) -> Route:
-        first, *others = (member.route(treebank, language) for member in self._members)
+        first, *others = (member.treebanks.route(treebank, language) for member in self._members)
         return replace(first, others=tuple(others))
 
     @property
     def folders(self) -> list[Path]:
         return [member.model.folder for member in self._members]
-
-    @property
-    def treebanks(self) -> list[str]:
-        return sorted({name for member in self._members for name in member.treebanks})
 
     @property
     def words_ahead(self) -> int:

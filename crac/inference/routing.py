@@ -1,18 +1,21 @@
 """Which of a model's treebanks serves a request."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from crac.corpus.catalog import language_of, load_groups
+from crac.corpus.text.languages import treebank_language
 from crac.errors import CracError
+from crac.model.storage import read_description, read_treebank, treebank_folders
 
 
 @dataclass(frozen=True)
 class Route:
     treebank: str | None
     """The treebank whose adapter, heads and thresholds are used; None for the joint model."""
-    reason: Literal["own", "language", "group", "stand-in", "only", "joint"]
+    reason: Literal["own", "language", "group", "stand-in", "only", "fine-tuned", "joint"]
     zero_shot: bool = False
     """Whether the model was not trained on the treebank, or the language, that was asked for."""
     others: tuple["Route", ...] = ()
@@ -28,9 +31,59 @@ class Route:
             "group": f"the model of {self.treebank}, of the same group",
             "stand-in": f"the model of {self.treebank}, as a stand-in",
             "only": f"the model of {self.treebank}, the only one",
+            "fine-tuned": f"the model of {self.treebank}, the one last fine-tuned",
             "joint": "the joint model",
         }[self.reason]
         return f"{source} (zero-shot)" if self.zero_shot else source
+
+
+class ModelTreebanks(Collection[str]):
+    """The treebanks of a model, or of several, and which of them were fine-tuned."""
+
+    def __init__(self, folders: Iterable[Path]) -> None:
+        self._names: set[str] = set()
+        self._languages: dict[str, str | None] = {}
+        self._generations: dict[str, int] = {}
+        self.has_joint = True
+        for folder in folders:
+            description = read_description(folder)
+            self.has_joint &= description.joint
+            self._names.update(description.vocabulary.treebanks if description.joint else ())
+            for name, path in treebank_folders(folder).items():
+                self._names.add(name)
+                if (own := read_treebank(path)).generation:
+                    self._generations[name], self._languages[name] = own.generation, own.language
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._names))
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def language(self, treebank: str | None) -> str | None:
+        """That of a treebank, or of the one that serves where none is named."""
+        treebank = treebank or self._newest(self._generations)
+        return self._languages.get(treebank or "") or treebank_language(treebank)
+
+    def route(self, treebank: str | None, language: str | None) -> Route:
+        """As `choose_route`, but a fine-tuned treebank comes first wherever there is a choice."""
+        if treebank is None and language is None:
+            if newest := self._newest(self._generations):
+                return Route(newest, "fine-tuned")
+        elif treebank not in self and (wanted := language or treebank_language(treebank)):
+            alike = [name for name in self._generations if self.language(name) == wanted]
+            if newest := self._newest(alike):
+                return Route(newest, "language", zero_shot=treebank is not None)
+        return choose_route(self, treebank, language, has_joint=self.has_joint)
+
+    def _newest(self, names: Collection[str]) -> str | None:
+        """None if one run fine-tuned several."""
+        last = max((self._generations[name] for name in names), default=0)
+        newest = [name for name in names if self._generations[name] == last]
+        return newest[0] if len(newest) == 1 else None
 
 
 def choose_route(

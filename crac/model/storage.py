@@ -58,7 +58,7 @@ class TreebankDescription(Settings):
     zeros: bool = False
     """Whether its training data marks zeros."""
     language: str | None = None
-    """That of its training data, where its name does not tell."""
+    """Of a fine-tuned treebank, whose name need not tell it."""
     generation: int = 0
     """Each fine-tuning counts one up. Where a request leaves a choice, the highest serves it."""
     language: str | None = None

@@ -2,6 +2,7 @@ import json
 
 from typer.testing import CliRunner
 
+import crac
 from crac.cli.main import app
 from crac.corpus.files.discovery import find_files
 from crac.corpus.formats.jsonl import format_jsonl
@@ -29,6 +30,30 @@ def test_finetune_adds_a_corpus_to_the_bundled_model(tmp_path, tiny_model, monke
     text = "Anna sees the lamp. she likes the lamp."
     line = run("predict", "-", "--model", out, "--language", "nl", input=text).stdout
     assert [[0, 0], [5, 5]] in json.loads(line)["clusters"]
+
+
+def test_a_fine_tuned_folder_serves_its_new_treebank_unasked(tmp_path, tiny_model):
+    data, out = tmp_path / "mine", tmp_path / "my run"
+    data.mkdir()
+    (data / "texts.jsonl").write_text(format_jsonl(map(tiny.story, range(3))))
+    options = ["--data", data, "--from", tiny_model, "--out", out, *tiny.quick_overrides()]
+    printed = run("train", "finetune", *options).stdout
+    assert all(word in printed for word in ("Before", "After", "Documents", "cross-validation"))
+    assert f"--model '{out}'" in printed and f"crac.load('{out}')" in printed
+    resolver = crac.load(out)
+    served = {
+        language: resolver.predict("Anna sees the lamp.", language=language)
+        for language in (None, "English", "de", "fi")
+    }
+    assert [(d.treebank, d.language) for d in served.values()] == [
+        *[("mine", "en"), ("mine", "en")],
+        *[("de_potsdamcc", "de"), (None, "fi")],
+    ]
+    assert resolver.predict("Anna sees it.", treebank="en_gum").treebank == "en_gum"
+    (text := tmp_path / "text.txt").write_text("Anna sees the lamp. she likes the lamp.")
+    unasked, named = (run("predict", text, "--model", out, *o) for o in ([], ["--treebank=mine"]))
+    assert unasked.stdout == named.stdout
+    assert unasked.stdout != run("predict", text, "--model", tiny_model).stdout
 
 
 def test_submit_trains_by_a_recipe_and_uses_that_model(tmp_path, tiny_encoder):

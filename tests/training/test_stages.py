@@ -160,7 +160,7 @@ def test_fine_tuning_adds_a_treebank_and_changes_no_other(tmp_path, tiny_model, 
     data = tiny.write_treebanks(tmp_path / "data", ["xx_new"])
     recipe = tiny.recipe(tiny_encoder, "stages=[adapt,tune,calibrate]")
     train(recipe, data, tmp_path / "run", base=tiny_model)
-    for treebank in ("de_potsdamcc", "en_gum", None):
+    for treebank in ("de_potsdamcc", "en_gum", "fi_unknown"):
         assert predictions(tmp_path / "run", treebank) == predictions(tiny_model, treebank)
     assert Predictor.load(tmp_path / "run").route(language="xx").treebank == "xx_new"
     assert read_scores(tmp_path / "run")["xx_new"]["conll"] > 90

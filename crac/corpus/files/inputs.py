@@ -68,8 +68,12 @@ def find_inputs(
     format: str | None = None,
     treebank: str | None = None,
     language: str | None = None,
+    usual_language: str | None = None,
 ) -> list[Input]:
-    """Each file, once. An official name gives the treebank, if nothing else does."""
+    """Each file, once. An official name gives the treebank, if nothing else does.
+
+    `usual_language` is for the files whose language nothing tells.
+    """
     inputs: list[Input] = []
     seen: set[tuple[str, ...]] = set()
     for path, prefix in zip(paths, _prefixes(paths), strict=True):
@@ -85,7 +89,7 @@ def find_inputs(
                 (prefix / place_of(file.source, path)).as_posix(),
                 format or format_of(file.source.name) or "",
                 own_treebank,
-                language or treebank_language(own_treebank),
+                language or treebank_language(own_treebank) or usual_language,
                 is_format_named=bool(format),
             )
             if is_stream(path):

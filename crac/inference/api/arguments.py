@@ -1,7 +1,7 @@
 """From what a caller of the library passes to a document, with errors that show the fix."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from numbers import Integral, Real
 from operator import index
 from typing import Any
@@ -10,9 +10,10 @@ from crac.corpus.document import Document, Entity, Mention
 from crac.corpus.limits import check_limits
 from crac.corpus.text.detection import text_language, with_language
 from crac.corpus.text.given_speakers import speakers_of_text, speakers_of_tokens
-from crac.corpus.text.languages import check_treebank, language_code, treebank_language
+from crac.corpus.text.languages import check_treebank, language_code
 from crac.corpus.text.offsets import from_text, from_tokens
 from crac.errors import CracError
+from crac.inference.routing import ModelTreebanks
 
 Text = str | Sequence[Sequence[str]]
 """A string, or sentences as lists of tokens."""
@@ -27,7 +28,7 @@ _END: Any = object()
 
 
 def checked_language(
-    language: str | None, treebank: str | None, treebanks: Collection[str]
+    language: str | None, treebank: str | None, treebanks: ModelTreebanks
 ) -> str | None:
     """The code, or AUTO, that a request means to a model of these `treebanks`."""
     for name, value in (("language", language), ("treebank", treebank)):
@@ -35,7 +36,7 @@ def checked_language(
             raise TypeError(f"{name} must be a string, got {type(value).__name__}")
     if treebank:
         check_treebank(treebank, treebanks)
-    return language_code(language, treebanks) or treebank_language(treebank)
+    return language_code(language, treebanks) or treebanks.language(treebank)
 
 
 def checked_threshold(threshold: object) -> float | None:

@@ -73,7 +73,7 @@ def train_on_little(
 
 def _surprise(choice: _Choice) -> float:
     """How many times the noise a choice must gain, to be preferred to the expected one."""
-    return (_EXPECTED[0] - choice[0]) + abs(choice[1] - _EXPECTED[1]) / 3
+    return (_EXPECTED[0] - choice[0]) + abs(choice[1] - _EXPECTED[1])
 
 
 def _with_more_epochs(recipe: Recipe, n_words: int) -> Recipe:
