@@ -61,10 +61,6 @@ class TreebankDescription(Settings):
     """Of a fine-tuned treebank, whose name need not tell it."""
     generation: int = 0
     """Each fine-tuning counts one up. Where a request leaves a choice, the highest serves it."""
-    language: str | None = None
-    """Its code, where its name may not show it."""
-    generation: int = 0
-    """Of a model's treebanks, that of the highest generation is served by default."""
 
 
 class GeneratorDescription(Settings):
@@ -118,8 +114,14 @@ class Specialisation:
             for part in ("adapter", "heads", "encoder")
             if part in description.weights
         }
-        facts = description.model_dump(include={"zeros", "language", "generation"})
-        return cls(description.adapter, description.thresholds, **weights, **facts)
+        return cls(
+            description.adapter,
+            description.thresholds,
+            **weights,
+            zeros=description.zeros,
+            language=description.language,
+            generation=description.generation,
+        )
 
     def write(self, folder: Path) -> None:
         parts = {"adapter": self.adapter, "heads": self.heads, "encoder": self.encoder}
