@@ -18,6 +18,8 @@ from crac.corpus.document import Document, Word
 from crac.corpus.files.treebanks import find_treebanks
 from crac.corpus.heads import has_placeholder_heads
 from crac.inference.predictor import Predictor
+from crac.model.sharing.history import record_scores
+from crac.model.sharing.runs import score_of
 from crac.scoring.alignment import align
 from crac.scoring.bootstrap import Interval, interval, mean_interval
 from crac.scoring.confidence import calibration_error, decisions
@@ -44,7 +46,10 @@ def main() -> None:
     parser.add_argument("--no-syntax", action="store_true")
     parser.add_argument("--skip", nargs="*", default=["cs_faust", "de_parcorfull", "fr_ancor"])
     parser.add_argument("--threshold", type=float)
+    parser.add_argument("--record", action="store_true", help="into the model's provenance.json")
     options = parser.parse_args()
+    if options.record and (options.no_syntax or options.threshold is not None):
+        parser.error("--record goes with neither --no-syntax nor --threshold")
     predictor, counts = Predictor.load(options.model, precision=options.precision), {}
     links, judged = LinkAccuracy(), []
     for name in sorted({*find_treebanks(options.data, split="dev")} - {*options.skip}):
@@ -55,6 +60,8 @@ def main() -> None:
         match = "exact" if has_placeholder_heads(keys) else "head"
         counts[name] = counts_by_document(keys, responses, match=match)
         show(name, interval(counts[name]))
+        if options.record:
+            record_scores(options.model, {name: score_of(counts[name], match)})
         words_before = 0
         for key, response in zip(keys, responses, strict=True):
             for link in find_links(key, response, align(key, response, match=match)):

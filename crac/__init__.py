@@ -13,11 +13,22 @@ from crac.errors import CracError
 if TYPE_CHECKING:
     from crac.inference.api.resolver import Resolver
     from crac.inference.api.results import Document, Entity, Mention
+    from crac.inference.api.sharing import export_adapter, load_encoder
 
 __version__ = "0.1.0"
-__all__ = ["CracError", "Document", "Entity", "Mention", "Resolver", "load"]
+__all__ = [
+    "CracError",
+    "Document",
+    "Entity",
+    "Mention",
+    "Resolver",
+    "export_adapter",
+    "load",
+    "load_encoder",
+]
 
 _LAZY = {"Resolver": "resolver", "Document": "results", "Entity": "results", "Mention": "results"}
+_LAZY |= {"export_adapter": "sharing", "load_encoder": "sharing"}
 
 
 def load(

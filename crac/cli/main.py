@@ -4,14 +4,19 @@ import logging
 import os
 import sys
 import warnings
+from typing import Annotated
 
 import typer
 
+from crac import __version__
+from crac.cli.adapter import adapter
 from crac.cli.compare import compare
 from crac.cli.console import err
 from crac.cli.convert import convert
 from crac.cli.download import download
+from crac.cli.evaluate import evaluate
 from crac.cli.experiments import ablate, transfer
+from crac.cli.info import info
 from crac.cli.predict import predict
 from crac.cli.report import report
 from crac.cli.score import score
@@ -32,8 +37,19 @@ app = typer.Typer(
 )
 
 
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        typer.echo(f"crac {__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def _describe() -> None:
+def _describe(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
     """Multilingual coreference resolution for CorefUD and for plain text."""
 
 
@@ -42,6 +58,7 @@ app.command()(train)
 app.command()(predict)
 app.command()(convert)
 app.command()(submit)
+app.command()(evaluate)
 app.command()(score)
 app.command()(compare)
 app.command()(report)
@@ -50,6 +67,8 @@ app.command()(ablate)
 app.command()(transfer)
 app.command()(validate)
 app.command()(download)
+app.command()(info)
+app.add_typer(adapter, name="adapter")
 
 
 class _Messages(logging.Handler):

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from crac.inference.routing import ModelTreebanks
+from crac.model.sharing.exported import ExportedAdapter
 from crac.model.storage import locate
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ class Origin:
     precision: str
     stamp: str
     """It changes with the model's files, and so does any cache key made from this object."""
+    adapters: tuple[str, ...] = ()
+    """The exported adapters that were added, in order."""
 
 
 _lock = threading.Lock()
@@ -34,14 +37,17 @@ _in_use: "WeakValueDictionary[Origin, Predictor]" = WeakValueDictionary()
 _kept: "dict[Origin, Predictor]" = {}
 
 
-def load(source: "Sources", device: str | None, precision: str) -> tuple["Predictor", Origin]:
+def load(
+    source: "Sources", device: str | None, precision: str, adapters: Sequence[str | Path] = ()
+) -> tuple["Predictor", Origin]:
     from crac.inference.predictor import Predictor
 
     _prepare_for_forks()
-    predictor = Predictor.load(source, device=device, precision=precision)
+    added = [ExportedAdapter.open(adapter) for adapter in adapters]
+    predictor = Predictor.load(source, device=device, precision=precision, adapters=added)
     names = [source] if isinstance(source, str | Path) else source or []
-    sources = tuple(str(Path(name).absolute() if Path(name).exists() else name) for name in names)
-    origin = Origin(sources, device, precision, _stamp(predictor.folders))
+    stamp = _stamp([*predictor.folders, *(adapter.folder for adapter in added)])
+    origin = Origin(_from_anywhere(names), device, precision, stamp, _from_anywhere(adapters))
     _in_use[origin] = predictor
     return predictor, origin
 
@@ -51,7 +57,7 @@ def reload(origin: Origin) -> "Predictor":
     with _lock:
         predictor = _in_use.get(origin)
         if predictor is None:
-            predictor, _ = load(origin.sources, origin.device, origin.precision)
+            predictor, _ = load(origin.sources, origin.device, origin.precision, origin.adapters)
             _in_use[origin] = _kept[origin] = predictor
         return predictor
 
@@ -59,6 +65,10 @@ def reload(origin: Origin) -> "Predictor":
 def stored_treebanks(sources: Sequence[str] | None) -> ModelTreebanks:
     """The treebanks of these models, or else of the bundled one, without loading any."""
     return ModelTreebanks(map(locate, sources) if sources else [locate(None)])
+
+
+def _from_anywhere(names: Sequence[str | Path]) -> tuple[str, ...]:
+    return tuple(str(Path(name).absolute() if Path(name).is_dir() else name) for name in names)
 
 
 def _stamp(folders: list[Path]) -> str:

@@ -1,5 +1,6 @@
 """A loaded model, and the treebank that it is switched to. An ensemble has several."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -8,11 +9,15 @@ from crac.corpus.document import Document
 from crac.inference.decoding.decoder import ModelInputs
 from crac.inference.routing import ModelTreebanks
 from crac.model.model import BaseModel, CpuModel, Model
-from crac.model.storage import Specialisation, treebank_folders
+from crac.model.sharing.exported import ExportedAdapter
+from crac.model.storage import Specialisation, is_plain, treebank_folders
 
 
-def open_model(folder: Path, place: torch.device, dtype: torch.dtype) -> BaseModel:
-    if place.type == "cpu" and (faster := CpuModel.open(folder, dtype)):
+def open_model(
+    folder: Path, place: torch.device, dtype: torch.dtype, adapters: Sequence[ExportedAdapter] = ()
+) -> BaseModel:
+    are_plain = all(is_plain(adapter.treebank_folder) for adapter in adapters)
+    if place.type == "cpu" and are_plain and (faster := CpuModel.open(folder, dtype)):
         return faster
     model = Model(folder)
     model.encoder.set_precision(dtype)
@@ -22,12 +27,15 @@ def open_model(folder: Path, place: torch.device, dtype: torch.dtype) -> BaseMod
 class EnsembleMember:
     """Its owner lets one thread at a time call `specialisation` and `switch`."""
 
-    def __init__(self, model: BaseModel) -> None:
+    def __init__(self, model: BaseModel, adapters: Sequence[ExportedAdapter] = ()) -> None:
         self.model = model
-        self.treebanks = ModelTreebanks([model.folder])
+        self.treebanks = ModelTreebanks([model.folder], adapters)
         self._folders = treebank_folders(model.folder)
         self._specialisations: dict[str | None, Specialisation] = {None: Specialisation()}
         self._active: Specialisation | None = None
+        for adapter in adapters:
+            self._folders[adapter.name] = adapter.treebank_folder
+            self._specialisations[adapter.name] = Specialisation.read(adapter.treebank_folder)
 
     def specialisation(self, treebank: str | None) -> Specialisation:
         if treebank is None or treebank not in self._folders:

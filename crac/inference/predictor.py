@@ -19,6 +19,7 @@ from crac.model.features.windows import Segment
 from crac.model.generator.generator import Generator
 from crac.model.hardware import DTYPES, choose_device, choose_precision
 from crac.model.model import BaseModel
+from crac.model.sharing.exported import ExportedAdapter
 from crac.model.storage import GENERATOR, locate
 
 # How much text is sorted into batches at once: it bounds memory and how far input is read ahead.
@@ -33,16 +34,27 @@ _Item = tuple[DocumentDecoder, tuple[Segment, ...]]
 class Predictor:
     """Safe to share between threads, which take turns on the models."""
 
-    def __init__(self, *models: BaseModel, generator: Generator | None = None) -> None:
+    def __init__(
+        self,
+        *models: BaseModel,
+        generator: Generator | None = None,
+        adapters: Sequence[ExportedAdapter] = (),
+    ) -> None:
         self.model, self.generator = models[0], generator
         self.pronouns = frozenset(word for model in models for word in model.vocabulary.pronouns)
-        self._members = [EnsembleMember(model) for model in models]
-        self.treebanks = ModelTreebanks(self.folders)
+        self._members = [EnsembleMember(model, adapters) for model in models]
+        self.treebanks = ModelTreebanks(self.folders, adapters)
+        self.added = [adapter.name for adapter in adapters]
         self._lock = threading.RLock()
 
     @classmethod
     def load(
-        cls, source: Sources = None, *, device: str | None = None, precision: str = "auto"
+        cls,
+        source: Sources = None,
+        *,
+        device: str | None = None,
+        precision: str = "auto",
+        adapters: Sequence[ExportedAdapter] = (),
     ) -> "Predictor":
         """Several sources make an ensemble, and none is the bundled model."""
         place = choose_device(device)
@@ -51,12 +63,15 @@ class Predictor:
         dtype = DTYPES[choose_precision(precision, place)]
         generator = None
         for folder in folders:
+            for adapter in adapters:
+                adapter.check_base(folder)
             if (folder / GENERATOR).is_dir():
                 if len(folders) > 1:
                     cause = "generates its mentions, so it cannot be part of an ensemble"
                     raise InputError(folder, None, cause)
                 generator = Generator.open(folder / GENERATOR).place(place, dtype)
-        return cls(*(open_model(folder, place, dtype) for folder in folders), generator=generator)
+        models = (open_model(folder, place, dtype, adapters) for folder in folders)
+        return cls(*models, generator=generator, adapters=adapters)
 
     def route(self, treebank: str | None = None, language: str | None = None) -> Route:
         first, *others = (member.treebanks.route(treebank, language) for member in self._members)

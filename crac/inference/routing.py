@@ -8,6 +8,7 @@ from typing import Literal
 from crac.corpus.catalog import language_of, load_groups
 from crac.corpus.text.languages import treebank_language
 from crac.errors import CracError
+from crac.model.sharing.exported import ExportedAdapter
 from crac.model.storage import read_description, read_treebank, treebank_folders
 
 
@@ -40,7 +41,7 @@ class Route:
 class ModelTreebanks(Collection[str]):
     """The treebanks of a model, or of several, and which of them were fine-tuned."""
 
-    def __init__(self, folders: Iterable[Path]) -> None:
+    def __init__(self, folders: Iterable[Path], adapters: Iterable[ExportedAdapter] = ()) -> None:
         self._names: set[str] = set()
         self._languages: dict[str, str | None] = {}
         self._generations: dict[str, int] = {}
@@ -53,6 +54,10 @@ class ModelTreebanks(Collection[str]):
                 self._names.add(name)
                 if (own := read_treebank(path)).generation:
                     self._generations[name], self._languages[name] = own.generation, own.language
+        for adapter in adapters:
+            own, name = adapter.as_newest(self._generations.values()), adapter.name
+            self._names.add(name)
+            self._generations[name], self._languages[name] = own.generation, own.language
 
     def __contains__(self, name: object) -> bool:
         return name in self._names

@@ -93,13 +93,13 @@ class Table:
 
     def to_markdown(self) -> str:
         rows = [
-            [_markdown(column) for column in self.columns],
+            [escape_markdown(column) for column in self.columns],
             ["---:" if numeric else "---" for numeric in self.numeric()],
-            *([_markdown(cell) for cell in row] for row in self.texts()),
+            *([escape_markdown(cell) for cell in row] for row in self.texts()),
         ]
-        title = [f"**{_markdown(self.title)}**"] if self.title else []
+        title = [f"**{escape_markdown(self.title)}**"] if self.title else []
         grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-        return "\n\n".join([*title, grid, *map(_markdown, self.notes)]) + "\n"
+        return "\n\n".join([*title, grid, *map(escape_markdown, self.notes)]) + "\n"
 
     def to_csv(self) -> str:
         """The headings and rows alone, with numbers unrounded and B³ spelt in ASCII."""
@@ -135,7 +135,7 @@ def _format(cell: Cell) -> str:
     return f"{cell:,}" if isinstance(cell, int) else f"{cell:.2f}"
 
 
-def _markdown(text: str) -> str:
+def escape_markdown(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", printable(text))
 
 

@@ -23,6 +23,8 @@ from crac.errors import CracError
 from crac.files import atomic_path
 from crac.model import storage
 from crac.model.encoder.hub import load_generative
+from crac.model.sharing.card import describe_run
+from crac.model.sharing.history import starting_provenance
 from crac.model.storage import (
     GENERATOR,
     MODEL_FILE,
@@ -77,6 +79,7 @@ def train(
         recorded = run.base_as_started(out) if base is None else None
         origin, config = recorded or (storage.fingerprint(start), config)
         recipe = recipe.model_copy(update={"model": config})
+    earlier = starting_provenance(start, base, origin)
     recipe = run.as_started(out, recipe)
     stages = [getattr(recipe, stage) for stage in ("adapt", "tune") if stage in recipe.stages]
     borrows = any(stage.group_examples for stage in stages)
@@ -117,6 +120,7 @@ def train(
             present = {n: {m: w for m, w in g.items() if m in files} for n, g in others.items()}
             _Pipeline(RunContext(recipe, files, distributed, out, cache), present).run(start)
         if distributed.is_main_process:
+            describe_run(out, earlier, files)
             intermediate = ("base", GENERATOR, *_TREEBANK_STAGES)
             for scratch in ("checkpoints", *(f"stages/{stage}" for stage in intermediate)):
                 shutil.rmtree(out / scratch, ignore_errors=True)

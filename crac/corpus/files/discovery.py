@@ -11,6 +11,7 @@ from crac.errors import InputError
 from crac.source import Source
 
 EXPERIMENT_MARK = ".crac-experiment"
+EVALUATION_FILE = "crac-evaluation.json"
 _OFFICIAL_NAME = re.compile(r"(.+)-corefud-(train|dev|test|minidev|minitest)\.[^.]+")
 _MAX_ZIP_DEPTH = 3
 _ENTITY = re.compile(rb"[\t|]Entity=")
@@ -87,7 +88,8 @@ def _is_hidden(name: str) -> bool:
 def _is_skipped(folder: Path) -> bool:
     """A run folder holds JSON Lines that are no corpus, and an experiment's holds predictions."""
     is_run = all((folder / name).is_file() for name in ("run.json", "recipe.yaml"))
-    return _is_hidden(folder.name) or is_run or (folder / EXPERIMENT_MARK).is_file()
+    has_predictions = any((folder / name).is_file() for name in (EXPERIMENT_MARK, EVALUATION_FILE))
+    return _is_hidden(folder.name) or is_run or has_predictions
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -1,6 +1,7 @@
 """The library's one working object: texts in, documents with entities out."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from crac.corpus.text.languages import AUTO
@@ -15,7 +16,7 @@ from crac.inference.api.arguments import (
 )
 from crac.inference.api.results import Document
 from crac.inference.dispatch import Job, predict_jobs, router
-from crac.inference.loading import Origin, reload
+from crac.inference.loading import Origin, load, reload
 
 if TYPE_CHECKING:
     from crac.inference.predictor import Predictor
@@ -108,6 +109,17 @@ class Resolver:
             Document(document, treebank=taken.treebank, pronouns=predictor.pronouns, zeros=zeros)
             for document, taken in results
         )
+
+    def add_adapter(self, source: str | Path) -> str:
+        """Serve an exported adapter, from a folder or a hub id, by default; return its treebank.
+
+        No file changes. The model is loaded anew, so calls that are under way finish without it.
+        """
+        assert self._origin is not None
+        old = self._origin
+        predictor, origin = load(old.sources, old.device, old.precision, (*old.adapters, source))
+        self._loaded, self._origin = predictor, origin
+        return predictor.added[-1]
 
     def _predictor(self) -> "Predictor":
         """Loading waits until here, as a pool of processes hangs on an error in unpickling."""

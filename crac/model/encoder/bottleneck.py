@@ -2,6 +2,7 @@
 
 import copy
 import logging
+import re
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
@@ -35,7 +36,7 @@ class Bottlenecks:
         The weights of fused adapters are under `0/`, `1/` and so on. Their fusion is under
         `fusion/`, and starts new if it is not there.
         """
-        from adapters import DynamicAdapterFusionConfig, Fuse, SeqBnConfig
+        from adapters import DynamicAdapterFusionConfig, Fuse
 
         transformer = self._transformer
         if not self._is_prepared:
@@ -46,10 +47,7 @@ class Bottlenecks:
         slots = [f"slot{len(self._setups)}x{member}" for member in range(layout.fused)]
         self._slots += slots
         width, depth = transformer.config.hidden_size, transformer.config.num_hidden_layers
-        config = SeqBnConfig(
-            reduction_factor=width / (layout.width + 0.5),  # it rounds the width down
-            leave_out=list(range(depth - (layout.layers or depth))),
-        )
+        config = _config(layout.width, width, depth - (layout.layers or depth))
         for slot in slots:
             transformer.add_adapter(slot, config=config)
         self._setups[name], prefixes = slots[0], {slots[0]: ""}
@@ -132,3 +130,32 @@ class Bottlenecks:
             ) from error
         transformer.requires_grad_(False)
         self._is_prepared = True
+
+
+def library_form(
+    name: str, state: Mapping[str, Tensor]
+) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    """One plain adapter's stored weights as the library saves them: its config and its weights."""
+    from adapters import __version__
+
+    name = re.sub(r"\W", "_", name)
+    name += "_adapter" * hasattr(nn.ModuleDict(), name)  # torch refuses a name such as `train`
+    down = {key: weight for key, weight in state.items() if key.endswith("adapter_down.0.weight")}
+    width, hidden_width = next(iter(down.values())).shape
+    first_layer = min(int(re.findall(r"\.(\d+)\.", key)[0]) for key in down)
+    config = {
+        "name": name,
+        "hidden_size": hidden_width,
+        "config": _config(width, hidden_width, first_layer).to_dict(),
+        "version": f"adapters.{__version__}",
+    }
+    return config, {k.replace(".adapters.", f".adapters.{name}."): w for k, w in state.items()}
+
+
+def _config(width: int, hidden_width: int, first_layer: int) -> Any:
+    from adapters import SeqBnConfig
+
+    return SeqBnConfig(
+        reduction_factor=hidden_width / (width + 0.5),  # it rounds the width down
+        leave_out=list(range(first_layer)),
+    )

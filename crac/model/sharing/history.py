@@ -1,0 +1,148 @@
+"""Finding a model's provenance, and extending it by a run. What is not known stays unknown."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from crac.corpus.files.treebanks import TreebankFiles
+from crac.model import storage
+from crac.model.sharing.credits import load_credits
+from crac.model.sharing.provenance import (
+    PROVENANCE_FILE,
+    Ancestor,
+    Named,
+    Provenance,
+    Score,
+    Training,
+    read_provenance,
+    shared_fingerprint,
+    unique,
+)
+from crac.model.sharing.runs import RUN_FILE, corpora_of, read_record, scores_of
+
+_HUB_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
+
+
+def provenance_of(folder: Path, source: str | Path | None = None) -> Provenance:
+    """That which the model has, or else what its files show. `source` is how it was asked for."""
+    storage.read_description(folder)
+    fingerprint = shared_fingerprint(folder)
+    provenance = read_provenance(folder, fingerprint)
+    if provenance is None and (folder / RUN_FILE).is_file():
+        provenance = after_run(folder, None, {})
+    is_on_hub = isinstance(source, str) and "/" in source and not Path(source).exists()
+    if provenance is None:
+        name = str(source) if is_on_hub else name_of(folder)
+        model = _released(fingerprint) or Ancestor(role="model", name=name, is_on_hub=is_on_hub)
+        provenance = Provenance(
+            name=name,
+            fingerprint=fingerprint,
+            base=Named(name=model.name),
+            ancestors=(*pretrained_of(folder), model),
+        )
+    if is_on_hub:
+        base = Named(name=str(source).partition("@")[0], is_on_hub=True)
+        return provenance.model_copy(update={"name": base.name, "base": base})
+    return provenance
+
+
+def starting_provenance(
+    folder: Path | None, source: str | Path | None, recorded: str | None
+) -> Provenance | None:
+    """Of the model that a run starts from, unless it began with another, which `recorded` shows."""
+    if folder is None or (source is None and storage.fingerprint(folder) != recorded):
+        return None
+    return provenance_of(folder, source)
+
+
+def after_run(
+    folder: Path, earlier: Provenance | None, files: Mapping[str, TreebankFiles]
+) -> Provenance:
+    """Of a finished run. `earlier` is that of the model that it started from, if known."""
+    record, fingerprint, name = read_record(folder), shared_fingerprint(folder), name_of(folder)
+    if earlier is None and record.base is not None:
+        earlier = _unrecorded_start(fingerprint, name)
+    start, base, scores = None, Named(name=name), {}
+    if earlier is not None:
+        start = earlier.base if earlier.base.name == earlier.name else Named(name=earlier.name)
+        if earlier.fingerprint == fingerprint:
+            base = earlier.base
+            if "generator" not in record.stages:
+                scores = {n: s for n, s in earlier.scores.items() if n not in record.treebanks}
+    training = Training(
+        name=name,
+        start=start,
+        stages=record.stages,
+        treebanks=record.treebanks,
+        corpora=corpora_of(record, files),
+    )
+    return Provenance(
+        name=name,
+        fingerprint=fingerprint,
+        base=base,
+        ancestors=_with_pretrained(earlier.ancestors if earlier else (), folder),
+        trainings=unique([*(earlier.trainings if earlier else ()), training]),
+        scores=scores | scores_of(folder),
+    )
+
+
+def after_joint_stage(provenance: Provenance, folder: Path) -> Provenance:
+    """Of the copy that a run keeps in `folder`, given that of the finished run."""
+    *earlier, last = provenance.trainings
+    trainings = (*earlier, last.model_copy(update={"stages": ("joint",)}))
+    update = {"fingerprint": shared_fingerprint(folder), "trainings": trainings, "scores": {}}
+    return provenance.model_copy(update=update)
+
+
+def record_scores(source: str | Path | None, scores: Mapping[str, Score]) -> None:
+    """Put scores that were measured later into a local model's provenance."""
+    folder = storage.locate(source and Path(source))
+    provenance = provenance_of(folder)
+    provenance.model_copy(update={"scores": {**provenance.scores, **scores}}).write(folder)
+
+
+def name_of(folder: Path) -> str:
+    """Only the last part of its path, since a card gets passed around."""
+    return folder.resolve().name.encode(errors="replace").decode()
+
+
+def _unrecorded_start(fingerprint: str, run: str) -> Provenance:
+    """Only the shared weights that the run ended with can tell what it started from."""
+    if model := _released(fingerprint):
+        name = model.name
+    else:
+        name, fingerprint = "an unknown model", ""
+        model = Ancestor(role="model", name=f"that {run} started from")
+    return Provenance(name=name, fingerprint=fingerprint, base=Named(name=name), ancestors=(model,))
+
+
+def _released(fingerprint: str) -> Ancestor | None:
+    """The model of a release that has these shared weights."""
+    if credit := load_credits().releases.get(fingerprint):
+        return Ancestor(role="model", name=str(credit.title), licence=credit.licence)
+    if (path := storage.BUNDLED_MODEL / PROVENANCE_FILE).is_file():
+        bundled = storage.read_json(path, Provenance)
+        if bundled.fingerprint == fingerprint:
+            return Ancestor(role="model", name=bundled.name, licence=bundled.licence)
+    return None
+
+
+def _with_pretrained(ancestors: tuple[Ancestor, ...], folder: Path) -> tuple[Ancestor, ...]:
+    """An entry that is there already stays, as its owner may have filled in a licence."""
+    listed = {(ancestor.role, ancestor.name) for ancestor in ancestors}
+    return (*(a for a in pretrained_of(folder) if (a.role, a.name) not in listed), *ancestors)
+
+
+def pretrained_of(folder: Path) -> tuple[Ancestor, ...]:
+    names = {"encoder": storage.read_description(folder).config.encoder.name}
+    if (path := folder / storage.GENERATOR / "generator.json").is_file():
+        names["generator"] = storage.read_json(path, storage.GeneratorDescription).config.name
+    licences, ancestors = load_credits().pretrained, []
+    for role, name in names.items():
+        hub_id = name.partition("@")[0]
+        if _HUB_ID.fullmatch(hub_id) and not Path(name).is_dir():
+            known = {"name": hub_id, "is_on_hub": True, "licence": licences.get(hub_id)}
+        else:
+            known = {"name": name_of(Path(name.replace("\\", "/")))}
+        ancestors.append(Ancestor.model_validate({"role": role, **known}))
+    return tuple(ancestors)
