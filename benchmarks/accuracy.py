@@ -64,7 +64,8 @@ def main() -> None:
             record_scores(options.model, {name: score_of(counts[name], match)})
         words_before = 0
         for key, response in zip(keys, responses, strict=True):
-            for link in find_links(key, response, align(key, response, match=match)):
+            alignment = align(key, response, match=match, singletons=False)
+            for link in find_links(key, response, alignment):
                 links.add(link)
             if words_before >= FITTED_WORDS:
                 judged += decisions(key, response, match=match)
