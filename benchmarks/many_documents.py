@@ -30,13 +30,13 @@ def texts(path: Path) -> Iterator[str]:
                 yield from (" ".join(sentences[n : n + 2]) for n in range(0, len(sentences), 2))
 
 
-def write_input(files: list[Path], n_documents: int, folder: Path) -> int:
+def write_input(files: list[Path], n_documents: int, max_words: int | None, folder: Path) -> int:
     """Returns the number of words."""
     n_words, languages = 0, cycle([(file.stem, texts(file)) for file in files])
     (folder / "texts").mkdir()
     with (folder / "in.jsonl").open("w", encoding="utf-8") as lines:
         for number, (language, stream) in enumerate(islice(languages, n_documents)):
-            text = next(stream)
+            text = " ".join(next(stream).split()[:max_words])
             n_words += len(text.split())
             print(json.dumps({"id": number, "language": language, "text": text}), file=lines)
             (folder / "texts" / f"{number}.txt").write_text(text, encoding="utf-8")
@@ -63,6 +63,7 @@ def main() -> None:
     parser.add_argument("--documents", type=int, nargs="+", default=[1000, 100_000])
     parser.add_argument("--languages", nargs="+", help="by default, all in RAW")
     parser.add_argument("--layouts", nargs="+", choices=LAYOUTS, default=LAYOUTS)
+    parser.add_argument("--max-words", type=int, help="cut each document, to save time")
     parser.add_argument("--model")
     options = parser.parse_args()
     files = sorted(options.raw.rglob("*.jsonl"))
@@ -72,7 +73,7 @@ def main() -> None:
     more = ["--resolved-text", *(["--model", options.model] if options.model else [])]
     for n_documents in options.documents:
         with tempfile.TemporaryDirectory() as folder:
-            n_words = write_input(files, n_documents, Path(folder))
+            n_words = write_input(files, n_documents, options.max_words, Path(folder))
             for layout in options.layouts:
                 result = measure(layout, Path(folder), more)
                 print(f"{layout}, {n_documents} documents, {n_words} words: {result}", flush=True)
