@@ -8,13 +8,15 @@ precision: int8
 cache_gb: 3.0
 model:
   encoder: {layers: 10}
-  heads: {dropout: 0.15, treebank_scales: true}
+  heads: {dropout: 0.15, treebank_scales: true, modifier_features: true}
   thresholds: {mention: 0.03, link: 0.0, doubt: 1.0}
 encoder_training: {lora_optimizer: muon}
 objective: {syntax_dropout: 0.3}
 joint:
   steps: 9000
   excerpts: 0.1
+  passages: 0.1
+  fit_confidence: true
   windows: 2
   batch: 2
   encoder_rate: 1.2e-3

@@ -1,11 +1,11 @@
 # One leg of the joint stage of a model on XLM-R large: about two hours of one core.
-# Each further leg starts `--from` the last, with another seed, and adds its LoRA to the stored ones.
+# Each further leg starts `--from` the last, with another seed, and merges its LoRA into the stored one.
 version: 2
 stages: [joint]
 cache_gb: 4.0
 model:
   encoder: {name: FacebookAI/xlm-roberta-large, layers: 18}
-  heads: {dropout: 0.15, treebank_scales: true}
+  heads: {dropout: 0.15, treebank_scales: true, modifier_features: true}
   thresholds: {mention: 0.03, link: 0.0, doubt: 1.0}
 adapter: {layers: 6}
 encoder_training: {frozen_layers: 10, lora_optimizer: muon}
@@ -13,6 +13,8 @@ objective: {syntax_dropout: 0.3}
 joint:
   steps: 1700
   excerpts: 0.1
+  passages: 0.15
+  stored_rank: 64
   windows: 2
   batch: 2
   encoder_rate: 1.0e-3
