@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crac.corpus.formats.passages import parse_passage
-from crac.inference.decoding.linking import AntecedentScores, Clustering
+from crac.inference.decoding.clustering import AntecedentScores, Clustering
 from crac.inference.predictor import Predictor
 from crac.model.config import Confidence, PlattScaling
 from crac.model.link_losses.base import IMPOSSIBLE

@@ -3,12 +3,8 @@ import pytest
 import torch
 
 from crac.inference.decoding import linking
-from crac.inference.decoding.linking import (
-    AntecedentMemory,
-    AntecedentScores,
-    Clustering,
-    StreamingLinker,
-)
+from crac.inference.decoding.clustering import AntecedentScores, Clustering
+from crac.inference.decoding.linking import AntecedentMemory, StreamingLinker
 from crac.inference.decoding.mentions import average_candidates, select_mentions
 from crac.inference.routing import Route, choose_route
 from crac.model.config import Thresholds

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crac.corpus.text.offsets import from_tokens
-from crac.inference.decoding.linking import AntecedentScores, Clustering
+from crac.inference.decoding.clustering import AntecedentScores, Clustering
 from crac.inference.decoding.speakers import Conversation
 from crac.inference.predictor import Predictor
 from crac.model.features.featurise import _quoted

@@ -15,7 +15,8 @@ from crac.corpus.document import Document, Entity, Mention
 from crac.corpus.heads import tree_head
 from crac.corpus.zeros import Zero, node_numbers, with_zeros, without_words
 from crac.errors import CracError
-from crac.inference.decoding.linking import AntecedentMemory, Clustering, StreamingLinker
+from crac.inference.decoding.clustering import Clustering
+from crac.inference.decoding.linking import AntecedentMemory, StreamingLinker
 from crac.inference.decoding.mentions import (
     CONFIDENT,
     average_candidates,
