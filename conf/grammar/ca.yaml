@@ -33,6 +33,7 @@ genders:
   mp: els uns aquests aquells
   fp: les unes aquestes aquelles
 words:
+  leads: estimat estimada benvolgut benvolguda pobre pobra gràcies
   titles: en na
   indefinite: mica parell tal cert certa munt quants quantes sol sola
   unstressed: universitat història idea infermera institució
@@ -67,3 +68,4 @@ subjects:
     '\w+(?:a|à|eix|é)|és|pot|vol|diu|viu|creu|veu|deu|sap|surt|fou|ve': m f
   stays:
     - "(què|quin|quina|on|com|quant\\w*|<prepositions>|<verbs>) @\\S+|@hi"
+    - "@(no )?(és|era|serà) (<adverbs> |massa )*(tard|d' hora|hora|veritat|que|<word> (que|\\w+[aei]r))|@(fa|feia) (<adverbs> )*(fred|calor|sol)|@(no )?(m'|t'|li|ens|us|els) agrad\\w+"

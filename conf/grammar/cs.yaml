@@ -37,6 +37,11 @@ nouns:
 noun_endings: '\w{2}(?:ost|ení|ání|ství|tel)'
 names:
   m: honza jirka kuba pepa franta ondra míra jiří vojtěch jáchym
+given_names: adam aleš daniel david filip františek ivan jakub jan jaroslav josef karel ladislav
+  lukáš marek martin matěj michal milan miroslav ondřej pavel petr radek roman tomáš václav vladimír
+  zdeněk alena anna barbora eliška eva hana helena ivana jana jitka karolína kateřina klára lenka
+  lucie marie markéta martina michaela monika petra tereza věra veronika zuzana novák praha brno
+name_endings: '\w{3}ová'
 endings:
   m nom: '(?<!..em)(?<![ůýí]m)(?<![eáíý]ch)(?<!ost)(?<=[bcčdďfghjklmnňprřsštťvxzžý])'
   f nom: '[aá]|ie|ice|ace|ost|yně'
@@ -62,6 +67,7 @@ adjectives:
   f acc: 'ou'
   f ins: 'ou'
 words:
+  leads: milý milá chudák
   genitive: do od bez u vedle podle kolem z
 stays:
   - "@\\w+ (sám|sama|samo|sami|samy|oba|obě|všichni|<numerals>|ten|ta|, kter\\w+)|(všichni|oba|sám|sama) @\\w+"
@@ -94,3 +100,4 @@ subjects:
     '\w+[áeí]': m f
   stays:
     - "(<prepositions>)(?<! se) @\\S+|@\\S+ (to|se o)"
+    - "@(ne)?(prší|sněží|fouká|mrzne)"

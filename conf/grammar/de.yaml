@@ -52,6 +52,10 @@ names:
     niklas nicolas johannes hannes agnes ines james charles carlos siemens
 articled_names: schweiz türkei ukraine slowakei usa eu uno nato spd cdu csu fdp afd övp spö fpö ddr
 words:
+  adjectives: gut schlecht neu alt jung klein groß lang kurz hoh tief warm kalt heiß rot grün blau
+    gelb schwarz weiß schön stark schwach schwer leicht schnell teur süß saur sauber trocken nass
+    echt frei voll leer fein reif lecker modern gesund krank wild dunkl hell laut hart weich
+  leads: liebe lieber arme armer danke tschüss hi hey frag ruf
   attributes: des der eines einer meines meiner seines seiner ihres ihrer unseres unserer dieses dieser
   introducing: das dies hier name heißt heiße hieß namens ,
   subjects: ich du er sie es wir man
@@ -91,6 +95,8 @@ dummies:
   - "(ist|war|wird|wurde) @es (<adverbs> |zu )*(spät|früh|dunkel|hell|kalt|warm|heiß|soweit)"
   - "@es (<word> )?(eilig|satt|leid|geschafft|ernst)|(schafft|schaffte|meint|meinte) @es"
 stays:
+  # A name shows no case, and would be the subject: `Ihm ist kalt`.
+  - "@(ihm|ihr) (<adverbs> |zu )*(kalt|warm|heiß|schlecht|übel|langweilig|schwindlig|bange)"
   - "@\\w+ (beide|beiden|alle|allen|<numerals>)"
   - "@(er|sie|ihn|ihm|ihr|ihnen) , (der|die|den|dem|denen|dessen|deren)"
   - "@(er|sie|ihn|ihm|ihr) (oder|bzw\\.?) (er|sie|ihn|ihm|ihr)|(er|sie|ihn|ihm|ihr) (oder|bzw\\.?) @(er|sie|ihn|ihm|ihr)"
@@ -98,6 +104,7 @@ stays:
   - "@(sein|ihr)\\w* (eigen\\w+|°majestät|°bestes|°leben lang)"
   - "(<determiners>) @(sein|ihr)\\w+|(alle?|allen|<genitive>) @(sein|ihr)\\w*"
   - "@es (<word> )?(ist|war|sein|bin|bist) <end>|(ich|du|er|wir) (bin|bist|ist|war|sind|weiß|wusste) @es|<prepositions> @es"
+  - "(¶|<end>) (wann |<subordinators> |<adverbs> )?\\w+t @ihr (?!<capital> |\\w+e[rs] °)\\S+"
 replaced:
   "@er": m nom
   "@ihn": m acc

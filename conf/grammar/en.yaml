@@ -46,7 +46,18 @@ nouns:
     time food music coffee tea milk bread wine beer rain snow life love work energy software data
     research advice traffic weather oil gold air rice sugar health science evidence violence power
     company team house car book phone name head hand face room home job bag door hair voice heart
-    bed speed shed seed abdomen specimen
+    bed speed shed seed abdomen specimen pizza pasta soup salad cheese butter meat beef pork chicken
+    bacon fruit chocolate cake honey salt pepper flour juice yoghurt yogurt cream ice sushi toast
+    garlic alcohol whisky caffeine breakfast lunch dinner supper dessert school college class
+    homework math maths history chemistry biology geography art poetry grammar football soccer
+    tennis golf chess yoga hockey baseball basketball rugby sport exercise sleep stress pain fear
+    anger luck trust truth freedom peace war justice success failure silence noise light heat fire
+    smoke wind fog dust sand soil mud grass wood paper glass plastic steel iron copper silver coal
+    cotton wool leather fuel petrol diesel oxygen hydrogen carbon sunlight cash rent tax debt credit
+    insurance poverty crime growth trade business travel transport access storage memory hardware
+    code email mail spam feedback support content knowledge experience practice patience progress
+    furniture luggage laundry rubbish garbage soap medicine cancer flu diabetes nature winter spring
+    autumn culture language democracy privacy safety wifi
   n p: series species means sheep fish deer aircraft headquarters
   p: people children police cattle feet teeth mice geese criteria phenomena parents friends kids
     hands eyes keys
@@ -58,6 +69,10 @@ names:
     may bill mark rose
 articled_names: us u.s. usa uk u.k. eu un netherlands philippines
 words:
+  objects: me him it us them yourself
+  leads: hey thanks thank sorry congrats welcome goodbye bye poor lucky silly ask call phone text
+    email ping tell meet see visit contact invite remind help try use install open watch read follow
+    join let give send meanwhile however unfortunately luckily finally suddenly apparently recently
   subjects: i you he she it we they
   indefinite: few little lot number couple bit certain bunch dozen hundred thousand million mine
     yours ours his hers theirs single
@@ -80,18 +95,25 @@ words:
   pasts: said went came took gave got ran won fell rose broke grew knew saw sat stood began ate
     spoke left lost made felt told thought
   double_objects: give gives gave given giving tell tells told telling show shows showed shown send
-    sends sent sending offer offers offered bring brings brought buy buys bought ask asks asked teach
-    teaches taught owe owes owed pay pays paid lend lent hand handed wish wished get gets got getting
-    make makes made making let lets letting help helps helped helping see sees saw seen seeing hear
-    hears heard hearing watch watches watched watching feel felt have has had find finds found keep
-    keeps kept keeping leave leaves left leaving call calls called calling name named consider
-    considered think thought want wants wanted drive drives drove set cost costs take takes took
-    promise promised deny denied grant granted sell sold serve served write wrote read cause caused
-    bid bade elected appointed declared save saved spare spared allow allowed charge charged earn
-    earned won throw threw pass passed cook cooked baked leaves do did does
-  complements: home back away alone right last next first twice goodbye goodnight well hard dead good
-    long enough anymore anyway either together forever down up aside ahead straight fast tight close
-    better best instead afterwards somewhere anywhere everywhere upstairs downstairs yet till
+    sends sent sending offer offers offered bring brings brought buy buys bought ask asks asked
+    teach teaches taught owe owes owed pay pays paid lend lent hand handed wish wished get gets got
+    getting make makes made making let lets letting help helps helped helping see sees saw seen
+    seeing hear hears heard hearing watch watches watched watching feel felt have has had find finds
+    found keep keeps kept keeping leave leaves left leaving call calls called calling name named
+    consider considered think thought want wants wanted drive drives drove set cost costs take takes
+    took promise promised deny denied grant granted sell sold serve served write wrote read cause
+    caused bid bade elected appointed declared save saved spare spared allow allowed charge charged
+    earn earned won throw threw pass passed cook cooked baked leaves do did does warn warns warned
+    assure assures assured inform informs informed remind reminds reminded convince convinces
+    convinced persuade persuaded prefer prefers preferred paint painted believe believed deem deemed
+    fed feed feeds email emailed text texted hands lends loan loaned award awarded fine fined bet
+    refuse refused wishes offering knock knocked prove proved
+  complements: home back away alone right last next first twice goodbye goodnight well hard dead
+    good long enough anymore anyway either together forever down up aside ahead straight fast tight
+    close better best instead afterwards somewhere anywhere everywhere upstairs downstairs yet till
+    loads heaps tons monday tuesday wednesday thursday friday saturday sunday mondays tuesdays
+    wednesdays thursdays fridays saturdays sundays earlier sometime sometimes overnight awake asleep
+    alive abroad
 dummies:
   # Extraposed clauses and clefts.
   - "@it (<adverbs> |<helpers> )*<be> (?!an? |going |supposed |able |about |used |meant |designed |made )(<word> ){0,5}(that|whether|if|how|why|what|who|whom|where)"
@@ -113,12 +135,15 @@ dummies:
   - "(makes?|made|making|finds?|found|finding|thinks?|thought|consider\\w*|deem\\w*) @it (<word> ){1,3}(to|that|for|if|when)"
   - "(hate|love|like|appreciate|take|see to|owe)s? @it (when|if|that)"
   - "(takes?|took|taking) @it easy|as @it were|(damn|darn|worth|face|cool) @it|that (is|'s|was) @it|(makes?|made|got|get) @it <end>"
+  - "(n't|not|nt|cant|can|could|to|'ll|will) make @it (<prepositions>|sorry|today|tonight|tomorrow|home|there|back|this|next)|¶ (just )?forget @it <end>"
   # Saying who it is.
   - "@it (<adverbs> |<helpers> )*(is|was|'s|be|been) (<adverbs> )*(me|you|him|her|us|them|i|he|she|(<capital> )*<capital>|(the|my|your|his|her|our|their) (?!best|worst|same|first|last|\\w+est)<word>) <end>"
   - "¶ (is|was) (n't )?@it (me|you|him|her|us|them|(<capital> )*<capital>|<determiners> <word>) <end>"
+  - "how ('s|is) @it going|(what time|what day|how far|how long) (is|was|'s) @it|i mean @it <end>|keep @it up <end>"
+  - "@it (sucks|stinks|says (here|there|on|in)|('s|has) been (a while|ages|(so |too )?long))"
 stays:
   - ", <auxiliaries> (n't )?@\\w+ (not )?<end>"  # tag questions
-  - "@(they|them) (both|all|each|two|three)"
+  - "@(they|them) (both|all|each|two|three)|@it all"
   - "@(he|she|they|him|her|them) (who|whom|whose)"
   - "@(he|she|him|her|his|hers) (or|and) (he|she|him|her|his|hers)|(he|she|him|her|his|hers) (or|and) @(he|she|him|her|his|hers)"
   - "(the|all) (<numerals>|\\d+|both) of @them"
@@ -128,6 +153,7 @@ stays:
   - "(do|does|did|done|doing|tr\\w+|at) @(his|her|its|their) (best|utmost|worst)"
   - "(ma[kd]\\w+|on|f[io]u?nd\\w*|work\\w*) @(his|her|its|their) way"
   - "(chang\\w+|up|los\\w+|h[eo]ld\\w*|t[ao]o?k\\w+) @(his|her|its|their) (minds?|temper|breath|time|toll|leave)"
+  - "@them (guys|lot|folks)"
 replaced:
   "@(he|him)": m nom
   "@she": f nom

@@ -41,6 +41,7 @@ genders:
   fp: las unas estas esas aquellas nuestras vuestras
   p: mis tus sus
 words:
+  leads: querido querida estimado estimada pobre gracias
   titles: don doña
   indefinite: poco par tal cierto cierta montón cuantos cuantas solo sola
   unstressed: amiga abuela abogada actriz alumna artista autora asociación agencia habitación anciana
@@ -76,3 +77,5 @@ subjects:
   stays:
     - "(qué|quién|cuál|cómo|dónde|cuándo|cuánt\\w+) (<word> )?@\\S+|(<prepositions>|al|<verbs>) @\\S+"
     - "@(hay|hubo|hace|llueve)|@se (trata|puede|debe)"
+    - "@(no )?(me|te|le|les|nos|os) (gust|encant|duel|dol|interes|import|apetec|falt|molest|parec)\\w+|@(di|haz|da|pon|ten)(me|nos)\\w*"
+    - "@(no )?(es|era|fue|será) (<adverbs> )*(tarde|temprano|hora|verdad|que|la una|de (noche|día)|<word> (que|\\w+[aei]r))"

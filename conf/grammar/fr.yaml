@@ -44,6 +44,7 @@ genders:
   m f: "l' mon ton son notre votre leur"
   p: les ces mes tes ses nos vos leurs
 words:
+  leads: cher chère pauvre merci coucou
   titles: monsieur madame mademoiselle maître
   indefinite: certain certaine tel telle peu autre tas seul seule dizaine centaine
   silent: homme hommes hôtel hôpital histoire heure habitant habitante hiver herbe horloge habit huile
@@ -65,6 +66,7 @@ dummies:
   - "@il (n' )?en (passait|passe|reste|restait|manque|manquait|existe|vient|venait|résulte)"
   - "@il (<clitics> |<have> )*<be> (<adverbs> )*(tard|tôt|temps|midi|minuit|question|une fois|<word> heures?|à noter)"
   - "@il (<clitics> |<have> )*(fait|faisait|fera|fit) (<adverbs> )*(beau|chaud|froid|nuit|jour|bon|mauvais|noir|sombre|frais|doux)|@il (en )?va (de soi|de même|sans dire)|@il en (est|va)"
+  - "@il (<word> ){1,4}(pleuvoir|neiger|geler|falloir|y avoir|faire (beau|chaud|froid|nuit))"
 stays:
   - "@(lui|elle|eux|elles) (, )?(qui|que|qu'|dont|tous|toutes|<numerals>|même|mêmes|seule?s?|autres)"
   - "@(il|elle|ils|elles) ou (il|elle|ils|elles)|(il|elle|ils|elles) ou @\\w+"

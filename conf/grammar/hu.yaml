@@ -52,3 +52,4 @@ subjects:
     '\w+': m f n
   stays:
     - "(aki|ami|amely|akik|amelyek) @\\S+|@(is|pedig|azonban|viszont|ugyanis)"
+    - "@(nem )?(esik|esett|havazik|havazott)"

@@ -44,6 +44,7 @@ genders:
   mp: i gli questi quei quegli
   fp: le queste quelle
 words:
+  leads: caro cara povero povera grazie gentile buongiorno
   titles: don papa
   indefinite: "po' paio tale certo certa sacco altro altra solo sola"
   relatives: che dove
@@ -85,3 +86,5 @@ subjects:
     '\w+[aeòàì]|è|fu|può': m f
   stays:
     - "(cosa|chi|dove|come|quanto|quale|<prepositions>|<verbs>|c') @\\S+|@(bisogna|piove|c')"
+    - "@(non )?(mi|ti|gli|le|ci|vi) (piac|serv|manc|interess|sembr|dispiac)\\w+|@(non )?(fa|faceva) (<adverbs> )*(freddo|caldo|buio|bello)"
+    - "@(non )?(è|era|sarà) (<adverbs> |troppo )*(tardi|presto|ora|vero|meglio|<word> (che|\\w+[aei]re))"

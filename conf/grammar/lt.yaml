@@ -26,6 +26,11 @@ nouns:
     vyriausybė mokykla policija
   p: žmonės vaikai tėvai
 noun_endings: '\w{2}(?:imas|ymas|ybė|tojas|toja|ininkas|cija)'
+given_names: algis andrius antanas darius gintaras jonas juozas kazys linas lukas mantas marius
+  matas mindaugas paulius petras rokas saulius tomas vytautas agnė aistė asta birutė daiva dalia
+  eglė elena emilija greta ieva inga irena jurga kristina laura lina marija ona rasa rūta lietuva
+  vilnius kaunas
+name_endings: '\w{2}(?:auskas|evičius|avičius|ienė|aitė|iūtė)'
 endings:
   m nom: '[aiy]s|[^a]us'
   f nom: '[aė]'

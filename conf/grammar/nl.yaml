@@ -32,10 +32,12 @@ nouns:
   m: man jongen vader zoon broer oom vriend koning meneer heer opa
   f: vrouw moeder dochter zus tante vriendin koningin mevrouw dame oma
   m f: dokter arts leraar student president minister baas buurman hond kat auto fiets stad tafel
-    stoel brief boom deur school winkel film trein politie regering groep familie keuken kamer
-    wagen haven toren
+    stoel brief boom deur school winkel film trein politie regering groep familie keuken kamer wagen
+    haven toren koffie thee melk wijn kaas soep suiker pizza pasta rijst chocolade muziek regen
+    sneeuw liefde tijd sport slaap
   m f n: kind meisje paard
-  n: huis boek land bedrijf dorp schip plan water geld team gebouw probleem raam
+  n: huis boek land bedrijf dorp schip plan water geld team gebouw probleem raam brood bier vlees
+    fruit zout ontbijt werk huiswerk voetbal goud hout papier
   p: mensen kinderen ouders mannen vrouwen jongens meisjes vrienden
 noun_endings: '\w{3}(?:ingen|heid|heden|tie|ties|schap)'
 names:
@@ -43,6 +45,7 @@ names:
     loes els agnes ines marloes james charles
 articled_names: vs eu navo vn
 words:
+  leads: beste lieve arme bedankt geachte vraag bel
   subjects: ik jij je hij zij ze wij we u men
   plural: zijn waren hebben hadden worden werden kunnen konden zullen zouden moeten moesten willen
     wilden gaan staan doen zien
@@ -58,10 +61,14 @@ dummies:
   - "(is|was|wordt|werd) @het (<adverbs> |te )*(laat|vroeg|donker|licht|tijd|koud|warm|<determiners>|<capital>)"
   - "(heb|hebt|heeft|hebben|had|hadden) (<subjects> )?@het (<adverbs> )*(over|druk|koud|warm|moeilijk)|@het (<adverbs> )*eens"
 stays:
+  # `Zijn` is also a verb.
+  - "¶ (wij|we|jullie|er|zij|ze|dat|dit) @zijn|@zijn (?!<degrees> )<function_words>"
   - "@\\w+ (beiden|allen|allebei|allemaal|<numerals>|tweeën)"
   - "@(hij|zij|hem|hen|haar) (, )?die"
   - "@(hij|zij|hem|haar|zijn) of (hij|zij|hem|haar)|(hij|zij|hem|zijn) of @(hij|zij|hem|haar)"
   - "@(zijn|z'n|haar|hun) (eigen|best|°majesteit)|(al|de|het) @(zijn|haar|hun)|(op|met) @(zijn|z'n) (\\w+st|allen|\\w+ën)"
+  - "(geef|geeft|geven|gaf|gaven|(breng|bracht|stuur|schenk|schonk|bied|bood|leen|beloof)\\w*) (<subjects> )?@haar (?!<function_words> )<word>"
+  - "@haar (?!<function_words> )<word> (geven|gegeven|brengen|gebracht|sturen|gestuurd|aangeboden|geleend|beloofd)"
 replaced:
   "@(hij|hem)": m nom
   "@hen": p nom

@@ -29,8 +29,10 @@ suffixes: "'s"
 nouns:
   m f: mann kvinne gutt gut jente far mor bror søster syster sønn son datter dotter kone venn lege
     lærer president statsminister hund katt bil sykkel bok by regjering kommune dør nøkkel billett
-    skole skule båt film konduktør sjef nabo
-  n: hus barn land selskap parti lag tog bord brev politi firma
+    skole skule båt film konduktør sjef nabo kaffe te melk mjølk vin ost suppe pizza pasta ris
+    sjokolade mat fisk musikk snø frokost middag fotball søvn
+  n: hus barn land selskap parti lag tog bord brev politi firma vann vatn brød øl kjøtt sukker salt
+    regn arbeid gull papir
   p: barna folk foreldrene foreldra
 noun_endings: '\w{3}(?:ingen|inga|heten|sjonen|skapet|ene|ane|eren|aren)'
 names:
@@ -41,6 +43,7 @@ genders:
   n: et eit det dette mitt ditt vårt
   p: de dei disse desse mine dine våre
 words:
+  leads: kjære stakkars takk spør ring
   attributes: min mi mitt mine din di ditt dine hans hennes hennar vår vårt våre deres deira
   subjects: jeg eg du han hun ho vi me dere de dei man har hadde
   kin: far mor bror søster syster
@@ -57,6 +60,7 @@ stays:
   - "@(hans|hennes|hennar|deres|deira) (egen|eget|egne|eigen|eige|eigne|°majestet)"
   # An object pronoun comes before such an adverb, and a noun after it.
   - "(?<!¶ )(?!<subordinators> )<word> @(ham|henne|dem|den|han|ho|dei) <adverbs>"
+  - "@(den|det|de|dei) (gamle|nye|store|lille|vesle|små|unge|gode|første|siste|neste|samme|beste|fleste)"
 replaced:
   "@(han|ham)": m nom
   "@(hun|ho|henne)": f nom

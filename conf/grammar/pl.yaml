@@ -38,6 +38,13 @@ noun_endings: '\w{2}(?:ość|enie|anie|stwo|cja|ciel)'
 names:
   m: jerzy antoni ignacy cezary kuba barnaba tom wojciech lech joachim
 invariable: '\w+ly'
+given_names: adam andrzej artur bartek dawid filip grzegorz jacek jakub jan janek janusz józef
+  kacper kamil karol krzysztof łukasz maciej marcin marek mariusz mateusz michał paweł piotr piotrek
+  rafał robert stanisław szymon tadeusz tomasz tomek wojtek zbigniew agata agnieszka ala aleksandra
+  alicja ania anna barbara basia beata dorota elżbieta ewa gosia hanna iwona joanna julia karolina
+  kasia katarzyna magda magdalena małgorzata maria marta monika natalia ola zofia zosia zuzanna
+  nowak polska warszawa kraków
+name_endings: '\w{3}(?:ski|cki|wicz|[oe]wska|ńska)'
 endings:
   m nom: '(?<!.[eo]m)(?<![yi]m)(?<![ayi]ch)(?<!ów)(?<!ej)(?<!ść)(?<=[bcćdfghjklłmnńprsśtwxzźż])|[scz]ki'
   f nom: 'a|ść|yni'
@@ -63,6 +70,7 @@ adjectives:
   f acc: 'ą|tę'
   f ins: 'ą'
 words:
+  leads: drogi droga kochany kochana biedny biedna
   titles: prezydent premier minister dyrektor doktor profesor kanclerz prezes dr
   genitive: do od dla bez u obok według wobec
 stays:
@@ -97,3 +105,4 @@ subjects:
     '\w+[aeiy]|jest': m f
   stays:
     - "(<prepositions>|<verbs>) @\\S+|@(trzeba|można|należy|warto)"
+    - "@(nie )?(pada|padał|grzmi|świta|wieje)"

@@ -41,6 +41,7 @@ genders:
   mp: os uns estes esses aqueles meus teus seus nossos
   fp: as umas estas essas aquelas minhas tuas suas nossas
 words:
+  leads: querido querida caro cara prezado prezada pobre obrigado obrigada
   titles: dom dona
   indefinite: pouco par tal certo certa monte outro outra só
   relatives: que cujo cuja onde
@@ -74,3 +75,4 @@ subjects:
     '(?:\w+[aeuáêz]|é|foi|vai|sai|quer|veio|quis|pôs)(?:-\w+)?': m f
   stays:
     - "(onde|como|quanto|qual|<prepositions>|<verbs>) @\\S+|¶ o que @\\S+|@(há|havia|houve|chove)"
+    - "@(não )?(é|era|foi|será) (<adverbs> )*(tarde|cedo|hora|verdade|que|<word> (que|\\w+[aei]r))|@(faz|está|estava) (<adverbs> )*(frio|calor|sol)"

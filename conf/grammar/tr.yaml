@@ -23,14 +23,21 @@ names:
   m f n: ayşe fatma emine hatice leyla selma sema esra merve ebru arzu banu aslı ali mustafa emre musa
     hasan osman hüseyin hakan orhan kaan can kenan erdoğan kerem ibrahim selim adem özlem meryem
     ankara türkiye
+given_names: ahmet mehmet murat burak cem mert ömer yusuf ismail halil kemal serkan volkan tolga
+  kadir fatih onur okan eren arda efe zeynep elif ece selin pınar gül aylin ayla derya dilek nur
+  sevgi şule tuğba yasemin zehra büşra irem defne istanbul izmir
+name_endings: '\w{2}oğlu'
 endings:
   m f n nom: '(?<!l[ae]r)(?<=[bcçdfgğhjklprsştvyz])'
   p nom: 'l[ae]r'
 words:
+  leads: sevgili zavallı
   nouns: zaman gün an kadar yüzden sırada halde nedenle gece yıl sabah akşam anda
 stays:
   # The clitics `da` and `mı` would have to follow the name's vowels.
-  - "@\\w+ (da|de|m[ıiuü]\\w*|ki|kendisi|<nouns>)"
+  - "@\\w+ (da|de|m[ıiuü](y[dmıiuü]\\w*|d[ıiuü]r)?|ki|kendisi|<nouns>)"
+  # `O` is also `that`.
+  - "@o <noun_genders> <word>"
 replaced:
   "@o": m f n nom
   "@onlar": p nom

@@ -86,8 +86,6 @@ def predict(
 
     is_styled = style is not None or descriptions
     has_keys = resolved_text or mention_texts or main_mentions
-    if treebank and language:
-        raise CracError("give --treebank or --language, not both")
     if view and (output != "-" or output_format):
         raise CracError("--view prints to the terminal: it goes with neither -o nor --to")
     if view and (is_styled or has_keys):

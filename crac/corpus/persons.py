@@ -104,6 +104,14 @@ PERSONS = {
     "zh": _persons("我 我的 我自己", "你 您 你的 妳"),
 }
 
+PLURAL_MARKS = frozenset(
+    """
+    all both two three guys folks lot people deux trois tous toutes beide alle оба обе все двое
+    oba všichni abu visi обоє всі ikiniz hepiniz
+    """.split()  # noqa: SIM905
+)
+"""After a `you`, these show that it means several."""
+
 
 def likeliest_language(forms: Collection[str]) -> str:
     """The language whose lists hold the most of these casefolded forms; English on a tie."""

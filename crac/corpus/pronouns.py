@@ -84,6 +84,10 @@ class Grammar(Settings):
     """Endings that common nouns have and names do not."""
     names: dict[str, Words] = Field(default_factory=dict)
     """Frequent names whose ending looks like another case or number, by gender."""
+    given_names: Words = _NONE
+    """In a language without articles, only these keep a capital that the text does not confirm."""
+    name_endings: str = "(?!)"
+    """So do the words with these endings."""
     articled_names: Words = _NONE
     """Names that cannot be a subject without their article."""
     genders: dict[str, Words] = Field(default_factory=dict)

@@ -106,6 +106,8 @@ class FilePredictor:
     def _announce(
         self, input: Input, treebank: str | None, language: str | None, n_more: int = 0
     ) -> Route:
+        if input.language in (language, AUTO):  # A treebank serves the language named beside it.
+            treebank = input.treebank
         route = self._route(treebank, language)
         if (treebank, language) not in self._announced:
             self._announced.add((treebank, language))
@@ -157,7 +159,7 @@ class FilePredictor:
         if self._wording.resolved_text:
             keys["resolved_text"] = self._resolved_text(document)
         if input.language == AUTO:
-            route = self._route(input.treebank_of(document), document.language)
+            route = self._announce(input, input.treebank_of(document), document.language)
             keys |= {"language": document.language, "model_treebank": route.treebank}
         return keys
 

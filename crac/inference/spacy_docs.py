@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -12,26 +12,30 @@ from spacy.tokens import Doc, SpanGroup, Token
 from crac.corpus.document import Document, Mention, Word
 from crac.corpus.limits import check_limits
 from crac.corpus.text.detection import text_language
+from crac.corpus.text.edits import Offsets
+from crac.corpus.text.invisible import visible
 from crac.corpus.text.offsets import from_text, from_tokens
 from crac.errors import CracError
 
 Clusters = list[list[tuple[int, int]]]
 
+_MOST_INVISIBLE = 8  # characters in a row
 _ATTRS = {"heads", "confidences", "main"}
 # spaCy's own keys for the values of extensions, which it saves with a Doc.
 _CLUSTERS = ("._.", "coref_clusters", None, None)
 
 
 def to_document(doc: Doc, language: str | None) -> Document:
-    """It has the doc's tokens less whitespace, and its sentences if it has any.
+    """It has the doc's tokens, and its sentences if it has any.
 
-    Our own reading of the text adds the speakers' turns, and marks the addresses.
+    Our own reading of the text adds the speakers' turns, marks the addresses, and leaves out
+    blocks of code and invisible characters.
     """
-    text, tokens = doc.text, _words(doc)
+    text = doc.text
     language = text_language(text, language)
     if len(doc) > 1 and doc.has_annotation("SENT_START"):
         starts = [sentence.start_char for sentence in doc.sents]
-        ours = from_tokens([])
+        ours = from_tokens([[token.text for token in doc if not token.is_space]], text=text)
         with suppress(CracError):  # the pipeline may know a script that we cannot split
             ours = from_text(text, language=language, id="of spaCy")
     else:
@@ -40,21 +44,20 @@ def to_document(doc: Doc, language: str | None) -> Document:
     our_starts = [_offsets(ours.words[sentence.start])[0] for sentence in ours.sentences]
     our_speakers = [None, *(sentence.speaker for sentence in ours.sentences)]
     sentences: dict[tuple[int, str | None], list[str]] = {}
-    last, number = None, 0
-    for token in tokens:
-        place = bisect_right(starts, token.idx), our_speakers[bisect_right(our_starts, token.idx)]
+    last, number, tokens = None, 0, list(_read_tokens(doc, ours))
+    for start, end in tokens:
+        place = bisect_right(starts, start), our_speakers[bisect_right(our_starts, start)]
         number, last = number + (place != last), place
-        sentences.setdefault((number, place[1]), []).append(token.text)
+        sentences.setdefault((number, place[1]), []).append(text[start:end])
     document = from_tokens(list(sentences.values()), id="of spaCy")
     check_limits(document)
 
     verbatim = [_offsets(word) for word in ours.words if word.is_verbatim]
     words = []
-    for word, token in zip(document.words, tokens, strict=True):
-        start, end = token.idx, token.idx + len(token)
+    for word, (start, end) in zip(document.words, tokens, strict=True):
         before = bisect_left(verbatim, (end, 0))
         is_verbatim = word.is_verbatim or (before > 0 and verbatim[before - 1][1] > start)
-        spaced = end == len(text) or text[end].isspace()
+        spaced = not visible(text[end : end + _MOST_INVISIBLE])[:1].strip()
         words.append(
             replace(word, offsets=(start, end), space_after=spaced, is_verbatim=is_verbatim)
         )
@@ -67,7 +70,8 @@ def to_document(doc: Doc, language: str | None) -> Document:
 
 def annotate(doc: Doc, document: Document, mains: list[Mention], prefix: str) -> None:
     """Put the entities of the doc's document in place of any earlier ones."""
-    tokens = [token.i for token in _words(doc)]
+    starts = [token.idx for token in doc]
+    tokens = [bisect_right(starts, _offsets(word)[0]) - 1 for word in document.words]
     for key in list(doc.spans):
         if re.fullmatch(rf"{re.escape(prefix)}_\d+", key):
             del doc.spans[key]
@@ -92,8 +96,19 @@ def register_extensions() -> None:
     Token.set_extension("coref_entity", getter=_entity, force=True)
 
 
-def _words(doc: Doc) -> list[Token]:
-    return [token for token in doc if not token.is_space]
+def _read_tokens(doc: Doc, ours: Document) -> Iterator[Offsets]:
+    """Invisible characters mislead spaCy's tokeniser, so our words replace a token with any."""
+    words = list(map(_offsets, ours.words))
+    for token in doc:
+        start, end = token.idx, token.idx + len(token)
+        first = bisect_right(words, start, key=lambda word: word[1])
+        own = words[first : bisect_left(words, (end, 0))]
+        if not own or not visible(token.text).strip():
+            continue
+        if visible(token.text) == token.text:
+            yield start, end
+        else:
+            yield from ((max(start, left), min(end, right)) for left, right in own)
 
 
 def _offsets(word: Word) -> tuple[int, int]:

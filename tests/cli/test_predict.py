@@ -124,7 +124,6 @@ def test_the_view_and_text_show_the_words(predict):
         ([], b"caf\xe9", "stdin:1: byte 0xe9 is not UTF-8"),
         ([], json.dumps({"sentences": [["a"] * 20_001]}), "stdin:1: a sentence has 20,001 words"),
         (["--given-mentions"], "Anna came.", "has no mentions"),
-        (["--treebank", "en_gum", "--language", "en"], "", "not both"),
         (["--view", "-o", "x"], "", "neither -o nor --to"),
         (["--language", "Germn"], "", r"did you mean German \(de\)"),
         (["--treebank", "en_gumm"], "", "did you mean en_gum"),
@@ -152,3 +151,17 @@ def test_a_failure_leaves_the_old_output(predict, tmp_path, monkeypatch):
     with pytest.raises(CracError, match="stopped"):
         predict("-", "-o", "out.jsonl", input=LINE)
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out.jsonl", "old")]
+
+
+@pytest.mark.parametrize("language", ["Dutch", "auto"])
+def test_a_treebank_serves_the_language_that_is_named_beside_it(predict, monkeypatch, language):
+    seen = []
+
+    def record(_, documents, route, **options):
+        seen.extend((document.language, route.treebank) for document in documents)
+        return iter(documents)
+
+    monkeypatch.setattr(Predictor, "predict", record)
+    text = "Mijn zus heeft gisteren een fiets gekocht. Ze is er heel blij mee."
+    predict("-", "--treebank", "en_gum", "--language", language, input=text)
+    assert seen == [("nl", "en_gum")]

@@ -96,6 +96,7 @@ def test_a_file_is_read_by_its_suffix_and_written_as_it_was(name):
         "Ask ⟨it.he+she@x.co.uk⟩ , ⟨o'neil@x.ie⟩ or ⟨mailto:it@x.org⟩ !",
         "Use ⟨/docs/it/⟩ , ⟨./it⟩ , ⟨~/it⟩ , ⟨C:\\it\\a.txt⟩ , ⟨src/it.py⟩ or ⟨docs/it/⟩ .",
         "Run ⟨`it is. It`⟩ on ⟨localhost:80/it⟩ .",
+        "Amazon.com runs ⟨amazon.com⟩ and ⟨Amazon.com/it⟩ .",
         "Node.js and/or he / she , Tom / Ann / Bo on 12/03/24 .",
     ],
 )

@@ -44,6 +44,14 @@ def check(language, marked):
         ("hi", "डॉ. एस. एन. राय आए।| वे गए।"),
         (None, "Акад. В. Громов, Sig. Neri, dhr. Bos and Dr. med. H. Ott came.| They sat."),
         ("en", "dr. smith met j. doe.| he left."),
+        ("en", "i met dr. smith.| tom left."),
+        ("de", "Mag. iur. Eva Berg, Dipl.-Psych. Ott und Dipl.-Geogr. Roth kamen.| Uwe nicht."),
+        ("no", "Vi så dr. philos. Kari Berg og dr. scient. Ola Lund.| Per lo."),
+        ("cs", "Přišel Ing. arch. Jan Novák, MDDr. Král a akad. mal. Sýkora.| Petr spal."),
+        ("es", "El Rvdo. P. García, la Mtra. Ruiz y el Ing. Agr. Soto comen.| Ana no."),
+        ("pl", "Lek. med. Jan Nowak i lek. wet. Ewa Kot czytają Wł. Reymonta.| Anna śpi."),
+        ("ru", "Ст. преп. Иванова и нар. арт. Петров пришли.| Маша спит."),
+        ("lt", "Atėjo Dž. Bušas, Just. Marcinkevičius ir habil. dr. Jonaitis.| Ona miega."),
     ],
 )
 def test_no_sentence_ends_after_a_title_or_an_initial(language, marked):
@@ -58,6 +66,7 @@ def test_no_sentence_ends_after_a_title_or_an_initial(language, marked):
         ("en", "Buy pens, ink etc.| Tom pays.| He left the U.S.| The U.S. Army stayed."),
         ("en", "See No. 5 and Fig. 2 of Jan. 3 at 5 p.m.| It is short, e.g. The End."),
         ("en", "She works at Acme Inc.| It is on Main St.| He waited...| Then he left."),
+        ("en", "I use Node.js.| Tom likes ASP.NET.| Ann shops at Bol.com.| Bo does not."),
         ("no", "Jeg mistet billetten min.| Konduktøren ventet 5 min. på de to.| Ola lo."),
         ("no", "jeg solgte bilen min.| den var gammel."),
         ("da", "Han vaskede sig.| Ole så Jan.| Det ved man.| Ida lo."),

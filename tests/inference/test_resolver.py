@@ -191,3 +191,19 @@ def test_markdown_and_the_resolved_texts_style(resolver):
     text = "Anna sees the lamp.\n\n```\nshe paints the book .\n```\n\nshe likes the book."
     document = resolver.predict(text, language="en", markdown=True)
     assert document.resolved_text(style="brackets") == text.replace("she likes", "she [Anna] likes")
+
+
+@pytest.mark.parametrize("mark", ["\xad", "\u200e", "\u202b", "\u2060"])
+@pytest.mark.parametrize("form", ["text", "turns", "tokens"])
+def test_invisible_characters_do_not_change_the_entities(resolver, mark, form):
+    def entities(mark):
+        lines = [f"{mark}I met Tom{mark} and his sis{mark}ter .", f"He saw m{mark}e .", "I left ."]
+        names = [f"An{mark}na", "Bob", f"{mark}Anna"]
+        if form == "turns":
+            text, names = "\n".join(map("{}: {}".format, names, lines)), None
+        else:
+            text = "\n".join(lines) if form == "text" else [line.split() for line in lines]
+        document = resolver.predict(text, language="en", speakers=names)
+        return [[(m.start, m.end, m.confidence) for m in e.mentions] for e in document.entities]
+
+    assert entities(mark) == entities("") != []

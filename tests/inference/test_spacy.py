@@ -166,3 +166,11 @@ def test_a_pipeline_saved_with_only_the_first_settings_loads(nlp):
     first = ("factory", "model", "treebank", "singletons", "device", "prefix")
     config["components"]["crac"] = {key: config["components"]["crac"][key] for key in first}
     assert extensions(spacy.util.load_model_from_config(config)(STORY)) == extensions(nlp(STORY))
+
+
+def test_the_model_sees_no_invisible_characters_and_no_block_of_code(nlp, calls):
+    doc = nlp("Old An\xadna came.\u200f \u200e\n```\nit = 1\n```\nThen \u200eshe sat.")
+    ((document,),) = calls
+    forms = [word.form.replace("\xad", "") for word in document.words]
+    assert " ".join(forms) == "Old Anna came . Then she sat ."
+    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["Old An\xadna", "\u200eshe"]

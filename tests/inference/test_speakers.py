@@ -35,7 +35,7 @@ def dialogue(*turns, language="en"):
 def entities(document, words, logit, probability=1.0):
     """Every pair of mentions has this logit, or that of a table of them."""
     conversation, clustering = Conversation(document, _quoted(document.words)), Clustering()
-    clustering.roles += [conversation.role(word, word, probability) for word in words]
+    clustering.roles += conversation.roles([(word, word, probability) for word in words])
     earlier = torch.ones(len(words), len(words)).tril(-1).bool()
     logits = torch.where(earlier, torch.as_tensor(logit), IMPOSSIBLE)
     indexes = np.tile(np.arange(len(words)), (len(words), 1))
@@ -77,6 +77,40 @@ def test_i_and_you_follow_the_speakers(language, turns, expected, logit):
 )
 def test_what_the_speakers_do_not_tell_is_left_to_the_model(turns, expected):
     assert entities(*dialogue(*turns), -9.0) == expected
+
+
+@pytest.mark.parametrize("logit", [-9.0, 9.0])
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        (["राम|_I won", "रीमा|_I lost"], [0, 1]),
+        (["A+|_I won", "A-|_I lost"], [0, 1]),
+        (["An\xadna|_I won", "Bo|_I lost", "\u200eAnna|_I know"], [0, 1, 0]),
+        (["Me|_Me : _I won", "Mom|_Mom : _you told _me"], [0, 0, 1, 0, 1]),
+        (['Ana|_Ana : " _I won .', 'Ana|_I did . "', 'Bo|_Bo : " _I lost "'], [0, 0, 0, 1, 1]),
+        (["Ana|_Carl , can _you help ?", "Bob|_I can"], [0, 0, 1]),
+        (["Ana|Can _you help , _Carl ?", "Ana|_You must", "Bob|_I can"], [0, 0, 0, 1]),
+    ],
+)
+def test_participants_are_told_apart(turns, expected, logit):
+    assert entities(*dialogue(*turns), logit) == expected
+
+
+@pytest.mark.parametrize(
+    ("hearer", "name"), [("Customer", "Carl"), ("B", "Carl"), ("Tom", "Tommy")]
+)
+def test_a_new_name_may_be_the_other_speakers(hearer, name):
+    found = entities(*dialogue(f"{hearer}|_I wait", f"Ana|_{name} , _you are next"), -9.0)
+    assert found == [0, 1, 0]
+
+
+def test_a_plural_you_is_no_single_hearer():
+    assert entities(*dialogue("Bo|_I came", "Ana|_you both did"), -9.0) == [0, 1]
+
+
+def test_a_speaker_is_no_third_person_except_in_a_stage_direction():
+    assert entities(*dialogue("Bo|_I think _he left"), 9.0) == [0, 1]
+    assert entities(*dialogue("Bo|_I quit ( _he leaves )"), 9.0) == [0, 0]
 
 
 def test_a_lone_speaker_is_not_their_own_hearer():

@@ -18,30 +18,33 @@ TITLES = _words("""
     hr hrn frl dipl ing inż dott dottssa avv sigg egr spett dhr mevr mw jhr jkvr mej
     lic lcdo lcda ldo arq gral excmo excma ilmo ilma exmo exma dña pbro tte cnel mtro
     judr mudr mvdr phdr rndr paeddr pharmdr thdr mga bc bca npor pplk plk kpt mjr
+    rvdo rvda rdo rda mtra hno hna dres mddr rsdr thlic thmgr śp gyd
     płk ppłk ppor sierż św šv ks ifj özv doç yrd uzm öğr sv
     акад проф доц тов св гр ген подп капит зам зав чл корр гн инж свящ прот докт канд
+    преп засл ассист
     κ κα δρ καθ डॉ प्रो
 """)
 """They stand before a name, and are words in no language."""
 
 OWN_TITLES = _by_language(
     en="Gen Col Lt Maj Adm Brig Rev Sen Rep Hon Fr Atty Amb Det Ofc Pres",
-    de="fr Mag med jur phil rer nat habil pfr Priv doz hl fa fam gebr stud cand",
+    de="fr Mag med jur phil rer nat habil pfr Priv doz hl fa fam gebr stud cand "
+    "iur theol oec dent Psych päd kfm kffr Inf Biol Chem Phys Math Soz Wirt betriebsw Univ",
     fr="MM Pr Me ste gén cdt",
-    es="dra dras dres sta sto gob pdte cap cte fr mons",
+    es="dra dras dres sta sto gob pdte cap cte fr mons Rev Agr Quím Psic Abog",
     ca="dra sta mn il·lm hble",
-    it="sig on rag geom arch gen Col cav comm mons sen gent ten magg",
+    it="sig on rag geom arch gen Col cav comm mons sen gent ten magg uff",
     pt="dra dras sta sto eng enga gen sen dep Pe cel adm Des Ver Min Pres",
     nl="ir ds fam kol lt",
-    no="fr frk kst adv cand stud siviling",
+    no="fr frk kst adv cand stud siviling philos scient polit theol oecon",
     da="fr frk cand stud adv",
     sv="fr frk doc dir",
-    pl="doc gen hab dyr red mec bp abp kard por Sen pos dh Lek adw",
-    cs="doc gen por pí sl",
+    pl="doc gen hab dyr red mec bp abp kard por Sen pos dh Lek adw med dent inż arch prok",
+    cs="doc gen por pí sl arch akad",
     sk="doc gen por",
     sl="mag doc Ga gdč",
     hr="doc gđa gosp",
-    lt="doc kun gen gerb akad vysk",
+    lt="doc kun gen gerb akad vysk habil adv Just Vyt Alg Ant Kaz Vinc",
     hu="id ig",
     tr="Av Sn Op alb yzb bnb Gen Org müh ecz Hz arş",
     ro="dl dna conf lect sf pr",

@@ -7,6 +7,8 @@ ROLES = frozenset(
     question answer frage antwort nutzer benutzer assistent kunde kundin sprecher utilisateur
     réponse usuario usuário asistente assistente cliente agente pregunta respuesta utente gebruiker
     klant bruker użytkownik klient пользователь ассистент клиент оператор вопрос ответ 用户 助手
+    mom mum dad mother father grandma grandpa son daughter wife husband boss friend him her
+    mama papa mamá papá maman mamma pappa papà mãe pai oma opa tata máma táta мама папа 妈妈 爸爸
     """.split()  # noqa: SIM905
 )
 """They name a speaker, although they are common words."""
@@ -29,6 +31,14 @@ HEADINGS = frozenset(
     honestly seriously actually basically today yesterday tomorrow before after yes no ok okay
     dear hi hello hey thanks sorry please see expected actual observed symptom workaround
     monday tuesday wednesday thursday friday saturday sunday morning evening role job company
+    battery screen display keyboard camera sound audio speakers design build performance speed
+    quality comfort fit durability packaging shipping delivery setup software hardware storage
+    service food drinks breakfast lunch dinner dessert room rooms staff atmosphere weather sleep
+    work health diet travel money budget mood plot gameplay graphics overall downside upside
+    akku bildschirm tastatur kamera klang leistung qualität lieferung essen zimmer wetter
+    batterie écran clavier autonomie qualité livraison chambre batería pantalla teclado cámara
+    sonido diseño calidad envío comida servicio batteria schermo tastiera qualità bateria tela
+    batterij scherm batteri skjerm ekran baterie displej батарея аккумулятор экран камера звук
     hinweis achtung warnung wichtig tipp fehler beispiel betreff von datum gesendet zeit ort
     anmerkung bemerkung zusammenfassung beschreibung lösung ergebnis fazit ziel grund quelle titel
     vorname nachname alter adresse telefon preis farbe größe gewicht schritt teil kapitel zutaten

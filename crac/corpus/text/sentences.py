@@ -11,9 +11,11 @@ from crac.corpus.text.words import NEUTRAL, Token, lexicon
 
 _CONTENT = regex.compile(r"[\p{L}\p{N}\ufffc]")
 _STEM = regex.compile(r"(?r)[\p{L}\p{N}°][\p{L}\p{M}\p{N}°.·'’-]*\Z")
-_INITIALS = regex.compile(r"(?:\p{Lu}\.?-|\p{Lu}\.)*(?:\p{Lu}|Ch|Th|Ph|Gy|Zs|Sz|Cs|Дж|Вл)")
-_DOTTED = regex.compile(r"(?:\p{L}{1,4}\.-?)+\p{L}{1,3}")
-_WITHOUT_VOWELS = regex.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,4}")
+_INITIALS = regex.compile(r"(?:\p{Lu}\.?-|\p{Lu}\.)*(?:\p{Lu}|Ch|Th|Ph|Gy|Zs|Sz|Cs|Dz|Dž|Дж|Вл)")
+_DOTTED = regex.compile(r"(?:\p{L}{1,4}\.-?)+\p{L}{1,3}(?<!\.(?i:js|com|net|org|io|ai|py))")
+_WITHOUT_VOWELS = regex.compile(
+    r"(?=\p{Lu}\p{Ll}+\Z)(?i:[b-df-hj-np-tv-xzćčďłńňřśšťźżžбвгджзк-нпрстф-щ]{2,5})"
+)
 _DEVANAGARI_INITIAL = regex.compile(r"(?!है|था|थ[ीे])\p{Devanagari}{1,2}|एल|एम|आई|एच|डब्ल\w+")
 _CAPITAL_AFTER_STOP = regex.compile(r"\p{Ll}{3}[.!?] \p{Lu}\p{Ll}")
 _BEFORE_ORDINAL = regex.compile(
@@ -21,7 +23,7 @@ _BEFORE_ORDINAL = regex.compile(
 )
 _TERMINATOR = regex.compile(r"(?!\.\.)\p{Sentence_Terminal}")
 _THAI_PAUSE = regex.compile(r"(?<=[\p{Thai}\p{Lao}])(?<![ๆ\d])\s+(?![ๆ\d])[\p{Thai}\p{Lao}]")
-_SHORTEST_THAI_SENTENCE = 3
+_SHORTEST_THAI_SENTENCE, _LONGEST_DEGREE = 3, 7
 _AFTER_JAPANESE_QUOTE = frozenset(["と", "って", "という", "の", "を", "が", "は", "など"])
 _WIDE_OPENING_MARKS = frozenset("「『（《〈【〔“‘")
 _ELLIPSIS = regex.compile(r"\.{2,}|…+")
@@ -194,8 +196,8 @@ class _Stretch:
         is_listed = token.text in self.lexicon.abbreviations
         if following[:1].isdigit() and (is_listed or form in lists.NUMBERED):
             return _Kind.ABBREVIATION
-        if stem.islower() and len(stem) < 6 and self._follows_title():
-            return _Kind.TITLE  # as in "Dr. rer. nat."
+        if self._is_degree(stem, whole):
+            return _Kind.TITLE
         if form in lists.ORDINARY.get(self.language, ()):
             return _Kind.WORD
         is_abbreviation = (
@@ -210,10 +212,22 @@ class _Stretch:
         )
         return _Kind.ABBREVIATION if is_abbreviation else _Kind.WORD
 
-    def _follows_title(self) -> bool:
+    def _is_degree(self, stem: str, whole: str) -> bool:
+        """Whether it goes on with a title, as in `Dr. rer. nat.` and `Dipl.-Psych.`."""
+        titles = _titles(self.language or NEUTRAL)
+        if ".-" in whole and whole.partition(".-")[0].lower() in titles:
+            return True
+        if not (self.has_capitals and stem.islower() and len(stem) <= _LONGEST_DEGREE):
+            return False
+        earlier = [token.text for token in self.sentence[-2:]]
+        if earlier[1:] == ["."]:  # It closes an abbreviation that no list has.
+            return earlier[0].isalpha() and max(len(earlier[0]), len(stem)) < 6
         for token in reversed(self.sentence[-3:]):
-            if token.text.rstrip(".").lower() in ("dr", "prof", "mgr", "cand"):
+            form = token.text.rstrip(".")
+            if token.text.endswith(".") and {form, form.lower()} & titles:
                 return True
+            if form.lower() in ("dr", "prof", "mgr", "cand"):
+                return len(stem) < 6
             if not token.text.endswith("."):
                 break
         return False

@@ -25,7 +25,10 @@ _TIME = r"\d{1,2}[:.]\d\d(?:[:.,]\d{2,3}){0,2}(?:\s?[AaPp]\.?\s?[Mm]\b\.?)?"
 _DATE = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}\.?"
 _MOMENT = rf"(?:(?:{_DATE}[,T]? ?)?{_TIME}Z?(?:, {_DATE})?)"
 _STAMP = rf"(?:[\[(]{_MOMENT}[\])]|{_MOMENT}(?=:?\s))"
-_NAME = r"(?:[@+]|~\s?)?[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Extended_Pictographic}_.'’#·\- ]{0,40}?"
+_NAME = (
+    r"\+\d[\d()\p{Pd}\p{Zs}]{5,18}\d"
+    r"|(?:[@+]|~\s?)?[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Extended_Pictographic}_.'’#·\- ]{0,40}?"
+)
 _LABEL = regex.compile(
     rf"(?m)^[^\S\n]*+(?:> ?)*+(?P<stamp>{_STAMP}[^\S\n]*+(?:[-–|] )?)?"
     rf"(?P<bullet>{ITEM}[ \t]*+|{BULLET})?[*_]{{0,2}}(?P<name>{_NAME})[*_]{{0,2}}"
@@ -39,9 +42,14 @@ _INLINE_LABEL = regex.compile(
 _LAST_WORD = regex.compile(r"(?r)(\p{L}+)\. \Z")
 _WORD = regex.compile(r"[我私僕俺你您]|わたし|あなた|[^\W\p{Han}]+")
 _NOUN = regex.compile(r"\w{3,}(?:[ts]ion|ness|ción|ção|zione|heit|keit|ность|[ае]ние)s?")
-_UNSPACED_SPEECH = regex.compile(r"[说說道问問答是はがを]$|[，。的]|\p{Han}{7}")
+_UNSPACED_SPEECH = regex.compile(
+    r"[说說道问問答是喊叫称稱着著はがを]$|[，。的了]|\p{Han}{7}|^[他她]\p{Han}"
+    r"|告[诉訴]|表示|指出|[认認][为為]|宣布|回[应應]|解[释釋]|[强強][调調]|[补補]充|如下"
+)
+_UNSPACED_NARRATION = regex.compile(r"\p{Han}{4}[:：] ?[“「『\"]")
 _STOP = regex.compile(r"[\p{L})\"”»]\s?[\p{Sentence_Terminal}…](?![\p{Ll}\d])")
 _BLANK_LINE = regex.compile(r"\n[^\S\n]*+\n")
+_ONESELF = ("Me", "me", "Ich", "Moi", "Yo", "Io", "Eu", "Ik", "Jeg", "Já", "Я", "我")
 _MOST_WORDS, _SAMPLE, _WRAPPED = 4, 400, 55
 
 
@@ -63,7 +71,7 @@ def find_turns(text: str, language: str | None) -> list[Turn]:
         return []
     labelled = [_turn(text, match) for match in _LABEL.finditer(text)]
     turns = [turn for turn in labelled if _is_name(turn) and not _is_wrapped(text, turn)]
-    turns = _without_strays(turns)
+    turns = _without_strays([turn for turn in turns if not _is_narration(text, turn)])
     speakers = {turn.speaker for turn in turns}
     turns = [part for turn in turns for part in _split_line(text, turn, speakers)]
     if not turns or not _is_dialogue(text, turns, len(labelled), language):
@@ -113,6 +121,11 @@ def _is_wrapped(text: str, turn: Turn) -> bool:
     return is_open and not _LABEL.match(text, start)
 
 
+def _is_narration(text: str, turn: Turn) -> bool:
+    """Chinese has a colon between any clause and the quotation that it brings in."""
+    return bool(_UNSPACED_NARRATION.search(text, turn.start, turn.speech + 2))
+
+
 def _without_strays(turns: list[Turn]) -> list[Turn]:
     """Leave out the labels that stand inside the turns of a plainer kind of dialogue."""
     counts = Counter(turn.speaker for turn in turns)
@@ -156,6 +169,8 @@ def _is_dialogue(text: str, turns: list[Turn], n_labels: int, language: str | No
         return bool(n_spoken and n_roles) or (
             is_named and n_personal > 0 and n_labels < 3 * n_spoken
         )
+    if not speakers.isdisjoint(_ONESELF):
+        return True
     if n_roles == len(speakers):
         return n_spoken > 0 or sum(map(len, words)) > 2 * len(turns)
     if len(speakers) < len(turns):

@@ -21,7 +21,9 @@ _DOMAINS = """
 """
 _URL = rf"(?:[A-Za-z][A-Za-z0-9+]{{1,20}}://|www\.(?=\w)|mailto:(?=\w)|git@[\w.]++:){_REST}"
 _EMAIL = rf"{_W}[{_W}.+%-]*+(?:'[{_W}.+%-]++)?@[{_W}-]++(?:\.[{_W}-]++)+"
+_COMPANY = r"\p{Lu}[\w-]*+\.[a-z]++(?![:?#.]\w|/)"  # `Amazon.com` is a name.
 _DOMAIN = (
+    rf"(?!{_COMPANY})"
     rf"(?!\w\.(?!com?\b|\w+\.\w))(?:(?:[{_W}-]++\.)+(?:{'|'.join(_DOMAINS.split())})|localhost(?=:\d))"
     rf"(?![{_W}-]|\.\w)(?::\d++)?(?:(?=[/?#]\w|/){_REST})?"
 )

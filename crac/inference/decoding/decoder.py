@@ -188,7 +188,7 @@ class DocumentDecoder:
         if self._conversation is None:
             return [None] * len(spans)
         bounds = (segment.start + spans.start).tolist(), (segment.start + spans.end).tolist()
-        return list(map(self._conversation.role, *bounds, probabilities.tolist()))
+        return self._conversation.roles(list(zip(*bounds, probabilities.tolist(), strict=True)))
 
     def _find_zeros(
         self, scores: Sequence[MentionScores], segment: Segment

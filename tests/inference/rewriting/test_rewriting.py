@@ -215,3 +215,13 @@ def test_the_work_grows_linearly_in_one_sentence_about_one_entity(style):
 
     calls(1)
     assert calls(120) < 4.5 * calls(30)
+
+
+def test_a_speaker_called_me_is_no_explanation():
+    line = "[1 Me]: Call [1 me].\\n[2 Mom]: Did [1 you] tell [2 me]?"
+    assert resolved(line, style="brackets") == "Me: Call me.\nMom: Did you tell me [Mom]?"
+
+
+def test_the_main_mention_does_without_a_preposition_if_it_can():
+    document = marked("Wir spielen [1 im Garten]. [1 Der Garten] ist groß.", "de")
+    assert main_mentions(document, language="de")[0].words == (5, 6)

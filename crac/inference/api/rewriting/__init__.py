@@ -14,7 +14,8 @@ from crac.errors import CracError
 from crac.inference.api.rewriting.brackets import bracket_edits
 from crac.inference.api.rewriting.edits import apply_edits
 from crac.inference.api.rewriting.languages import choose_grammar, rules_for
-from crac.inference.api.rewriting.passage import Passage
+from crac.inference.api.rewriting.languages.rules import Rules
+from crac.inference.api.rewriting.passage import Passage, Span
 from crac.inference.api.rewriting.referents import find_referents
 from crac.inference.api.rewriting.replacing import Replacer
 
@@ -55,9 +56,23 @@ def main_mentions(
     rules = rules_for(_passage(document, language, pronouns))
     mains = []
     for spans in rules.passage.entities:
-        phrases = find_referents(rules, spans)[0].phrases if len(spans) > 1 else []
-        mains.append((phrases[0].span if phrases else spans[0]).mention)
+        mains.append(_main(rules, spans).mention if len(spans) > 1 else spans[0].mention)
     return mains
+
+
+def _main(rules: Rules, spans: list[Span]) -> Span:
+    """Some treebanks put a preposition in a mention. A like one without it comes first."""
+    referent = find_referents(rules, spans)[0]
+    if not referent.phrases:
+        return spans[0]
+    best, grammar = referent.phrases[0], rules.grammar
+
+    def is_governed(span: Span) -> bool:
+        first = rules.passage.forms[span.start]
+        return first in grammar.prepositions or first in grammar.contractions
+
+    alike = (p.span for p in (best, *referent.in_order) if p.words[-1] == best.words[-1])
+    return next((span for span in alike if not is_governed(span)), best.span)
 
 
 def _passage(document: Document, language: str | None, pronouns: Collection[str]) -> Passage:

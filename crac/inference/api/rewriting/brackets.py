@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from crac.corpus.persons import PERSONS
+from crac.corpus.text.invisible import visible
 from crac.inference.api.rewriting.cores import core_start
 from crac.inference.api.rewriting.descriptions import adds_to, find_descriptions, is_named
 from crac.inference.api.rewriting.edits import Edit
@@ -12,7 +13,7 @@ from crac.inference.api.rewriting.patterns import context
 from crac.inference.api.rewriting.referents import Referent
 from crac.inference.api.rewriting.replacing import Replacer
 from crac.inference.api.rewriting.slots import is_polite, refers
-from crac.inference.api.rewriting.spelling import is_unspaced
+from crac.inference.api.rewriting.spelling import fold, is_unspaced
 from crac.inference.api.rewriting.subjects import is_predicted, is_third_person
 
 _LONGEST_PRONOUN_PHRASE, _LONGEST_WRITTEN_WORD = 4, 6
@@ -48,7 +49,9 @@ def _label(replacer: Replacer, referent: Referent, span: Span) -> str | None:
         word = core_start(passage, span)
         if passage.forms[word] in passage.grammar.persons or is_polite(passage, word):
             is_turn = passage.sentences[word].speaker is not None and span.end == word + 1
-            return _participant(replacer, referent, word) if is_turn else None
+            name = _participant(replacer, referent, word) if is_turn else None
+            # A speaker may be called `Me`, which explains nothing.
+            return None if fold(name or "") in passage.grammar.persons else name
         if not referent.phrases or not _is_third_person(passage, referent, span, word):
             return None
     for phrase in [*referent.candidates(word), *referent.phrases[:1]]:
@@ -77,7 +80,7 @@ def _participant(replacer: Replacer, referent: Referent, word: int) -> str | Non
             and replacer.voices[span.head].speaker != voice.speaker
         ):
             name = name or replacer.voices[span.head].speaker
-    return " ".join(re.sub(r"[\[\]*`<>|\\]", " ", name or "").split())
+    return " ".join(re.sub(r"[\[\]*`<>|\\]", " ", visible(name or "")).split())
 
 
 def _is_third_person(passage: Passage, referent: Referent, span: Span, word: int) -> bool:

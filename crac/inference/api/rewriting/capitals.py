@@ -9,6 +9,7 @@ from crac.inference.api.rewriting.passage import Passage
 from crac.inference.api.rewriting.spelling import fold
 
 _SHORTEST_STEM = 4
+_GERMAN_ADJECTIVE = re.compile(r"(?P<stem>\w{2,30}?)(?P<suffix>isch|lich|ig|bar|los|iv)?e[mnrs]?")
 
 
 class Capital(Enum):
@@ -46,12 +47,13 @@ class Capitals:
         if tag == "PROPN" or spelt[1:] != spelt[1:].lower() or form in grammar.name_genders:
             return Capital.OWN
         if grammar.rules == "german":
-            is_adjective = passage.is_capitalised(word, 1) and self.is_common(word)
-            return Capital.PASSING if is_adjective and form.endswith("e") else Capital.OWN
+            is_adjective = passage.is_capitalised(word, 1) and self._is_german_adjective(word)
+            return Capital.PASSING if is_adjective else Capital.OWN
         if passage.is_capitalised(word, 1):
             is_title = form in grammar.noun_genders and grammar.rules != "english"
             return Capital.PASSING if is_title else Capital.OWN
-        if self.is_proper(word) and form not in grammar.noun_genders:
+        is_name = self.is_proper(word) or re.search(f"(?:{grammar.name_endings})$", form[-20:])
+        if form in grammar.given_names or (is_name and form not in grammar.noun_genders):
             return Capital.OWN
         return (
             Capital.PASSING if tag in ("NOUN", "ADJ") or self.is_common(word) else Capital.UNKNOWN
@@ -70,6 +72,12 @@ class Capitals:
         form, grammar = self._passage.forms[word], self._grammar
         has_ending = re.search(f"(?:{grammar.noun_endings})$", form[-20:])
         return form in grammar.noun_genders or bool(has_ending)
+
+    def _is_german_adjective(self, word: int) -> bool:
+        form = self._passage.forms[word]
+        found = _GERMAN_ADJECTIVE.fullmatch(form)
+        is_known = found and (found["suffix"] or found["stem"] in self._grammar.words["adjectives"])
+        return bool(is_known) or (form.endswith("e") and self.is_common(word))
 
     @cached_property
     def _seen(self) -> _Stems:

@@ -44,6 +44,8 @@ def _is_leading(passage: Passage, word: int) -> bool:
         return False
     if form in grammar.particles and is_before_name:
         return False
+    if is_before_name and passage.opens(word) and form in grammar.words.get("leads", ()):
+        return True  # as in `Poor Tom` and `Ask Tom`
     is_tagged = passage.words[word].upos == "ADP" and form not in grammar.contractions
     lists = (grammar.prepositions, grammar.adverbs, grammar.conjunctions)
     return is_tagged or any(form in words for words in lists)

@@ -23,7 +23,8 @@ def is_noun_phrase(passage: Passage, span: Span, core: range) -> bool:
     if forms[0] in grammar.quantifiers or "".join(forms) in grammar.pronouns:
         return False
     is_pronoun = forms[0] in grammar.pronouns or forms[0] in grammar.subordinators
-    if is_pronoun and forms[0] not in grammar.determiners | grammar.name_genders.keys():
+    openers = (grammar.determiners, grammar.particles, grammar.name_genders)
+    if is_pronoun and not any(forms[0] in words for words in openers):
         return False
     has_noun = any(map(passage.is_content, forms)) or passage.spelt[core[-1]].istitle()
     return has_noun and not _is_clause(passage, core)

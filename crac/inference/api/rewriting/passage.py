@@ -11,13 +11,13 @@ from functools import cached_property
 
 from crac.corpus.document import Document, Mention, Sentence, Word
 from crac.corpus.pronouns import Grammar
+from crac.corpus.text.invisible import visible
 from crac.inference.api.rewriting.spelling import (
     DASHES,
     QUOTES,
     SINGLE_QUOTES,
     fold,
     is_unspaced,
-    visible,
 )
 
 _APOSTROPHE = re.compile("(?<=.)['’](?=.)")

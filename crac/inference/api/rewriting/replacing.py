@@ -98,21 +98,28 @@ class Replacer:
         # In a quotation, the subject is often its speaker, and the verb in the first person.
         if gap is None or self.voices[zero.head].quotation:
             return None
-        texts = self._texts(referent, gap.word, gap.slot, 0)
+        texts = self._texts(referent, gap.word, gap.slot, 0, is_after=gap.is_after)
         return next((subject_edit(self.rules, gap, text) for _, text in texts), None)
 
     def _texts(
-        self, referent: Referent, word: int, slot: Slot, depth: int
+        self, referent: Referent, word: int, slot: Slot, depth: int, *, is_after: bool = False
     ) -> Iterator[tuple[Phrase, str]]:
+        is_first = self.passage.opens(word) and not is_after
         for phrase in referent.candidates(word):
-            if self._has_doubtful_capital(phrase) and not self.passage.opens(word):
+            if self._has_doubtful_capital(phrase) and not is_first:
                 continue
             words = self.rules.fit(phrase, slot) if can_stand(self.passage, phrase, word) else None
             if words and (text := self.text(phrase, words, word, depth)):
                 yield phrase, text
 
     def _has_doubtful_capital(self, phrase: Phrase) -> bool:
-        """As `Young people` and `Apple engineers` have. A possessor is taken for a name."""
+        """As `Young people` and `Apple engineers` have. A possessor is taken for a name.
+
+        So is a word alone, in a language that would have given a common noun its article.
+        """
+        grammar = self.passage.grammar
+        if grammar.given_names and phrase.capital is Capital.UNKNOWN and len(phrase.words) == 1:
+            return True
         is_unknown = phrase.capital is Capital.UNKNOWN and not phrase.is_name
         has_possessor = self.passage.is_mention(phrase.start) or "'s" in phrase.words[1:2]
         return is_unknown and not has_possessor

@@ -1,18 +1,12 @@
 """Words as they are compared, and as they are copied."""
 
-import re
 import unicodedata
+
+from crac.corpus.text.invisible import visible
 
 QUOTES = frozenset('"“”„«»‹›「」『』')
 SINGLE_QUOTES = frozenset("'‘‚")
 DASHES = frozenset(("-", "--", "–", "—"))
-
-# Soft hyphens, direction marks and the like. Joiners stay, since they belong to the spelling.
-_INVISIBLE = re.compile("[\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-
-
-def visible(word: str) -> str:
-    return word if word.isascii() else _INVISIBLE.sub("", word)
 
 
 def fold(word: str) -> str:

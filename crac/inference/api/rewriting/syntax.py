@@ -55,6 +55,9 @@ def can_stand(passage: Passage, phrase: Phrase, word: int) -> bool:
     grammar, before = passage.grammar, passage.near(word, -1)
     if _is_contracted(passage, word) and _is_named_before(passage, phrase, word):
         return False  # Undoing a contraction is not worth it where the sentence has the name.
+    is_topic = before == "," and not passage.near(word, -2 - len(phrase.words))
+    if is_topic and passage.near(word, -2) == passage.forms[phrase.end - 1]:
+        return False  # `Anne, elle rit`, be the name linked or not.
     # One of `Tom and Ann` or of `dogs` is not `one of them`.
     amounts = (grammar.quantifiers, grammar.numerals)
     is_partitive = before in grammar.of and any(passage.near(word, -2) in own for own in amounts)

@@ -19,6 +19,8 @@ _SPELT_OUT = {"'re": "are", "'ve": "have", "'ll": "will"}
 class English(Rules):
     def phrase(self, span: Span) -> Phrase | None:
         phrase = super().phrase(span)
+        if phrase and self._is_imperative(phrase):
+            return None
         if phrase is None or (phrase.is_name and not self._may_be_plural_noun(phrase)):
             return phrase
         if phrase.is_name:
@@ -46,13 +48,16 @@ class English(Rules):
         if not self.genders(phrase) & slot.genders:
             return None
         if phrase.is_bare_name:
+            if slot.genders == {"n"} and self._may_be_action(phrase):
+                return None
             is_union = forms[0] == "united" and forms[-1] in ("states", "kingdom", "nations")
             if is_union or (len(forms) == 1 and forms[0] in grammar.articled_names):
                 words[0] = "the " + words[0]
             return words
         if forms[0] in grammar.numerals or forms[0].isdigit():
             words[0] = "the " + words[0]
-            return words if len(words) > 1 and self.passage.is_content(forms[1]) else None
+            is_counted = len(words) > 1 and self.passage.is_content(forms[1])
+            return words if is_counted and self.genders(phrase) & PLURAL else None
         if not phrase.determiner and "'s" not in forms and "'" not in forms:
             # Without a determiner it is a kind, unless it is some of a kind: `she bought apples`.
             is_subject = self.passage.opens(phrase.start) or (
@@ -103,6 +108,20 @@ class English(Rules):
         last = nucleus[-1]
         is_participle = _PARTICIPLE.match(forms[last]) and last + 1 < phrase.end
         return last - 1 if is_participle and len(nucleus) > 1 else last
+
+    def _is_imperative(self, phrase: Phrase) -> bool:
+        """A word that opens its sentence and has an object, as in `Open the file`."""
+        grammar, after = self.grammar, self.passage.near(phrase.start, 1)
+        has_object = after in grammar.determiners or after in grammar.words["objects"]
+        return phrase.capital is Capital.UNKNOWN and len(phrase.words) == 1 and has_object
+
+    def _may_be_action(self, phrase: Phrase) -> bool:
+        """As `Run!` and `Learning French` are."""
+        passage, first = self.passage, phrase.start
+        if len(phrase.words) == 1:
+            return phrase.capital is Capital.UNKNOWN and passage.near(first, 1) == "!"
+        is_gerund = passage.opens(first) and passage.forms[first].endswith("ing")
+        return is_gerund and not self.capitals.is_proper(first)
 
     def _may_be_plural_noun(self, phrase: Phrase) -> bool:
         """As `Dogs` in `Dogs bark`, unlike `Jones` in `Jones barks`."""

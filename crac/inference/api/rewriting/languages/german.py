@@ -106,7 +106,8 @@ class German(WithGenitives):
         is_object = (
             "nom" not in slot.cases and passage.near(word, -1) not in self.grammar.prepositions
         )
-        if is_object and phrase.is_bare_name and self._may_precede_subject(word, word):
+        is_early = passage.opens(word) or self._may_precede_subject(word, word)
+        if is_object and phrase.is_bare_name and is_early:
             return None
         return self.place(word, word + 1, text)
 

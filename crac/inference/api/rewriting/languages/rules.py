@@ -100,6 +100,8 @@ class Rules:
             first < start or passage.opens(first) or "\n" in passage.gap(first)
         ):
             text = capitalised(text, self.grammar.language)
+        if passage.near(end - 1, 1) == "." and not passage.gap(end):
+            text = text.removesuffix(".")  # That of `U.S.` also ends the sentence.
         return Edit(passage.offsets[first][0], passage.offsets[end - 1][1], text)
 
     def spell(self, phrase: Phrase, words: Sequence[str]) -> str:
