@@ -21,6 +21,7 @@ from crac.inference.api.rewriting import (
     replace_pronouns,
 )
 from crac.inference.api.rewriting.patterns import compiled
+from crac.inference.api.rewriting.languages import choose_grammar
 from tests.inference.rewriting.marked import marked, resolved
 
 
@@ -225,3 +226,8 @@ def test_a_speaker_called_me_is_no_explanation():
 def test_the_main_mention_does_without_a_preposition_if_it_can():
     document = marked("Wir spielen [1 im Garten]. [1 Der Garten] ist groß.", "de")
     assert main_mentions(document, language="de")[0].words == (5, 6)
+
+
+def test_without_a_language_the_first_person_counts_like_the_third():
+    document = marked("[1 Ich] gewann.", None)  # `ich` is also Polish for `their`
+    assert choose_grammar(document, None).language == "de"

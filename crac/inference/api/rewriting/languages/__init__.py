@@ -39,7 +39,8 @@ def choose_grammar(document: Document, language: str | None) -> Grammar:
 
     def fit(grammar: Grammar) -> tuple[int, bool]:
         known = sum(form in grammar.function_words for form in forms)
-        return known + 2 * sum(form in grammar.third for form in pronouns), grammar.language == "en"
+        personal = sum(form in grammar.third or form in grammar.persons for form in pronouns)
+        return known + 2 * personal, grammar.language == "en"
 
     best = max(GRAMMARS.values(), key=fit)
     return best if fit(best)[0] else Grammar()
