@@ -154,6 +154,7 @@ stays:
   - "(ma[kd]\\w+|on|f[io]u?nd\\w*|work\\w*) @(his|her|its|their) way"
   - "(chang\\w+|up|los\\w+|h[eo]ld\\w*|t[ao]o?k\\w+) @(his|her|its|their) (minds?|temper|breath|time|toll|leave)"
   - "@them (guys|lot|folks)"
+  - "@\\w+ (s|re|ve|ll|d)"
 replaced:
   "@(he|him)": m nom
   "@she": f nom

@@ -70,7 +70,7 @@ dummies:
 stays:
   - "@(lui|elle|eux|elles) (, )?(qui|que|qu'|dont|tous|toutes|<numerals>|même|mêmes|seule?s?|autres)"
   - "@(il|elle|ils|elles) ou (il|elle|ils|elles)|(il|elle|ils|elles) ou @\\w+"
-  - "(¶|,) @(elle|elles) (,|aussi)|, @(lui|eux)|(?<!d. )entre @(eux|elles)"
+  - "(¶|,) @(elle|elles) (,|aussi)|, @(lui|eux)|entre @(eux|elles)"
 replaced:
   "<prepositions> @lui(?= (<end>|<prepositions>|<determiners>|<contractions>|et|<subordinators>) )": m obj
   "(avec|chez|contre|selon|derrière|devant|vers|sur) @lui": m obj

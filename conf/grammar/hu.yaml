@@ -13,7 +13,7 @@ quantifiers: minden mindegyik mindkét összes sok kevés néhány több egyik m
   milyen melyik ilyen olyan bármely egyes legtöbb
   sem
 numerals: két három négy öt hat hét nyolc kilenc tíz
-conjunctions: és meg
+conjunctions: és s meg
 subordinators: hogy aki ami amely akik amelyek akit amit amelyet ahol amikor ha mert mint de vagy hanem
   pedig majd mivel amíg míg miért ezért ezáltal hiszen bár noha miután mielőtt miközben ahogy illetve
   valamint sőt tehát így

@@ -49,3 +49,5 @@ subjects:
   verbs:
     '\w+(?:[dt][ıiuü]|yor|m[ıiuü]ş|c[ae]k)l[ae]r': p
     '\w+(?:[dt][ıiuü]|yor|m[ıiuü]ş|c[ae]k|[dt][ıiuü]r)': m f n
+  stays:
+    - "(?<!¶ )@\\S+"

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -35,9 +34,11 @@ def to_document(doc: Doc, language: str | None) -> Document:
     language = text_language(text, language)
     if len(doc) > 1 and doc.has_annotation("SENT_START"):
         starts = [sentence.start_char for sentence in doc.sents]
-        ours = from_tokens([[token.text for token in doc if not token.is_space]], text=text)
-        with suppress(CracError):  # the pipeline may know a script that we cannot split
+        try:
             ours = from_text(text, language=language, id="of spaCy")
+        except CracError:  # the pipeline may know a script that we cannot split
+            tokenised = [token.text for token in doc if not token.is_space]
+            ours = from_tokens([tokenised], id="of spaCy", text=text)
     else:
         ours = from_text(text, language=language, id="of spaCy")
         starts = [_offsets(ours.words[sentence.start])[0] for sentence in ours.sentences]

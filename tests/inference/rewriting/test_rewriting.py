@@ -20,8 +20,8 @@ from crac.inference.api.rewriting import (
     main_mentions,
     replace_pronouns,
 )
-from crac.inference.api.rewriting.patterns import compiled
 from crac.inference.api.rewriting.languages import choose_grammar
+from crac.inference.api.rewriting.patterns import compiled
 from tests.inference.rewriting.marked import marked, resolved
 
 

@@ -91,7 +91,7 @@ class Passage:
     def opens_clause(self, word: int) -> bool:
         before, grammar = self.near(word, -1), self.grammar
         is_joined = before in grammar.conjunctions or before in grammar.subordinators
-        return is_joined or not before[:1].isalnum()
+        return is_joined or not before.lstrip("'")[:1].isalnum()
 
     def is_content(self, form: str) -> bool:
         return form[:1].isalnum() and form not in self.grammar.function_words

@@ -14,7 +14,7 @@ from crac.inference.api.rewriting.passage import Span
 from crac.inference.api.rewriting.phrases import Phrase
 from crac.inference.api.rewriting.referents import Referent
 from crac.inference.api.rewriting.slots import find_slot, is_shouted, pronoun_of
-from crac.inference.api.rewriting.subjects import find_gap, subject_edit
+from crac.inference.api.rewriting.subjects import find_gap, shares_subject, subject_edit
 from crac.inference.api.rewriting.syntax import can_stand, is_reflexive, is_tied
 from crac.inference.api.rewriting.voices import Voice, find_voices
 
@@ -41,8 +41,11 @@ class Replacer:
     def edits(self, descriptions: bool) -> Iterator[Edit]:
         edits = [self._pronoun(word, 0) for word in self._pronouns]
         for referent in self.referents:
-            zeros = (s for s in referent.spans if s.start == s.end and s not in self.tied)
-            edits += [self._subject(referent, zero) for zero in zeros if referent.phrases]
+            edits += [
+                self._subject(referent, span, previous)
+                for previous, span in pairwise([None, *referent.spans])
+                if referent.phrases and span and span.start == span.end and span not in self.tied
+            ]
             if descriptions:
                 edits += description_edits(self.rules, referent)
         return (edit for edit in edits if edit and not self.links.is_broken_by(edit))
@@ -93,10 +96,12 @@ class Replacer:
                 )
         return None
 
-    def _subject(self, referent: Referent, zero: Span) -> Edit | None:
+    def _subject(self, referent: Referent, zero: Span, previous: Span | None) -> Edit | None:
         gap = find_gap(self.passage, zero)
         # In a quotation, the subject is often its speaker, and the verb in the first person.
         if gap is None or self.voices[zero.head].quotation:
+            return None
+        if previous and shares_subject(self.passage, gap, previous):
             return None
         texts = self._texts(referent, gap.word, gap.slot, 0, is_after=gap.is_after)
         return next((subject_edit(self.rules, gap, text) for _, text in texts), None)

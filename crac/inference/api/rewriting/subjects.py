@@ -78,6 +78,13 @@ def is_third_person(passage: Passage, zero: Span) -> bool:
     return not any(re.fullmatch(order.others, form) for form in forms)
 
 
+def shares_subject(passage: Passage, gap: Gap, previous: Span) -> bool:
+    """As the second verb of `Ana llegó y cenó` does, where the name would come twice."""
+    before = passage.near(gap.word, -1)
+    is_joined = before in passage.grammar.conjunctions or (before == "," and not gap.is_after)
+    return is_joined and passage.sentences[previous.head] is passage.sentences[gap.verb]
+
+
 def _follows_subject(passage: Passage, word: int) -> bool:
     """Whether a mention fills its clause up to it, which shows that the zero is none."""
     for start in range(word - 1, max(word - _LONGEST_CLAUSE, passage.bounds(word).start - 1), -1):
