@@ -24,6 +24,10 @@ class Source:
     data: bytes | None = field(default=None, repr=False)
     first_line: int = 1
     """Where `data` starts in its file, if it is only some of the lines."""
+    companion: "Source | None" = None
+    """The file that is read with it: the text of a standoff annotation."""
+    alias: str | None = None
+    """The name it goes by, if it is only one version of a document in a project's export."""
 
     @classmethod
     def from_path(cls, path: str | Path) -> Self:
@@ -35,11 +39,9 @@ class Source:
 
     @property
     def name(self) -> str:
-        return (
-            PurePosixPath(self.members[-1].replace("\\", "/")).name
-            if self.members
-            else (self.path.name)
-        )
+        if self.alias is None and self.members:
+            return PurePosixPath(self.members[-1].replace("\\", "/")).name
+        return self.alias or self.path.name
 
     def __str__(self) -> str:
         return "/".join((str(self.path), *self.members))
@@ -47,9 +49,23 @@ class Source:
     def member(self, name: str) -> Self:
         return replace(self, members=(*self.members, name))
 
+    def beside(self, suffix: str) -> "Source":
+        """The file on disk of the same name but for its suffix."""
+        return Source(Path(str(self)).with_suffix(suffix))
+
+    def is_file(self) -> bool:
+        """Whether it is there and can be read more than once, as a pipe cannot."""
+        return self.data is not None or self.path.is_file()
+
+    def in_memory(self, opener: "Opener | None" = None) -> Self:
+        """A copy that can be read again, and that does not change."""
+        data = opener.read(self) if opener else self.read_bytes()
+        companion = self.companion and self.companion.in_memory(opener)
+        return replace(self, path=Path(str(self)), members=(), data=data, companion=companion)
+
     def read_bytes(self) -> bytes:
         if self.members:
-            with replace(self, members=self.members[:-1]).open_zip() as archive:
+            with Source(self.path, self.members[:-1], self.data).open_zip() as archive:
                 return archive.read(self.members[-1])
         if self.data is not None:
             return self.data
@@ -94,10 +110,14 @@ class Opener(ExitStack):
         except _ZIP_ERRORS as error:
             raise InputError(source, None, f"damaged or unreadable zip ({error})") from None
 
+    def read(self, source: Source, size: int = -1) -> bytes:
+        with self.open(source) as stream:
+            return stream.read(size)
+
     def _open(self, source: Source) -> IO[bytes]:
         if not source.members:
             return source.path.open("rb") if source.data is None else io.BytesIO(source.data)
-        archive = replace(source, members=source.members[:-1])
+        archive = Source(source.path, source.members[:-1], source.data)
         if archive not in self._archives:
             self.close()
             self._archives = {archive: self.enter_context(archive.open_zip())}

@@ -31,7 +31,10 @@ def convert(
         bool, typer.Option("--blind", help="Leave out the coreference and the empty nodes.")
     ] = False,
 ) -> None:
-    """Convert between CoNLL-U, CoNLL-2012, JSON Lines, plain text and the LLM track's formats."""
+    """Convert between CoNLL-U, CoNLL-2012, JSON Lines, plain text and the LLM track's formats.
+
+    It also reads the exports of brat, INCEpTION and Label Studio.
+    """
     from crac.corpus.files.inputs import find_inputs
     from crac.corpus.files.outputs import plan_outputs, write_outputs
     from crac.corpus.files.parts import Part, Reader

@@ -9,6 +9,9 @@ import typer
 from crac.corpus.formats.table import FORMATS
 
 Format = StrEnum("Format", list(FORMATS))  # type: ignore[misc]
+WrittenFormat = StrEnum(  # type: ignore[misc]
+    "WrittenFormat", [name for name, format in FORMATS.items() if format.write]
+)
 
 InputPaths = Annotated[
     list[Path],
@@ -27,7 +30,8 @@ From = Annotated[
     Format | None, typer.Option("--from", help="The input's format, if not that of its suffix.")
 ]
 To = Annotated[
-    Format | None, typer.Option("--to", help="The output's format, if not that of its suffix.")
+    WrittenFormat | None,
+    typer.Option("--to", help="The output's format, if not that of its suffix."),
 ]
 Language = Annotated[
     str | None,

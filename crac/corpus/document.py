@@ -4,7 +4,7 @@ Words are numbered through the whole document from 0, empty nodes (zeros) includ
 multiword-token lines left out.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 ROOT = -1
@@ -90,6 +90,8 @@ class Document:
     """The original string, for a document that was made from one."""
     language: str | None = None
     """Its code, where it was named or detected."""
+    lacks_heads: bool = field(default=False, compare=False)
+    """Whether it is an annotated text that gives no heads for its mentions of several words."""
 
     @property
     def mentions(self) -> list[Mention]:

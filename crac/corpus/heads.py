@@ -57,7 +57,13 @@ def overt_dependency(words: Sequence[Word], node: int) -> tuple[int, str] | None
 
 
 def has_placeholder_heads(documents: Iterable[Document]) -> bool:
-    """Whether there is no tree, and every mention of several words is headed by its first."""
+    """Whether there is no tree, and every mention of several words is headed by its first.
+
+    One document that `lacks_heads` is enough, as in a corpus of predictions with some corrected.
+    """
+    documents = list(documents)
+    if any(document.lacks_heads for document in documents):
+        return True
     found = False
     for document in documents:
         if any(word.parent is not None for word in document.words):

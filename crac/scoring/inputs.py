@@ -20,6 +20,7 @@ from crac.corpus.files.annotated import (
 from crac.corpus.files.discovery import DataFile
 from crac.corpus.files.splits import select_split
 from crac.corpus.formats import conllu
+from crac.corpus.formats.common_words import on_common_words
 from crac.corpus.formats.table import FORMATS, SKELETON_FORMATS, implied_skeleton_format
 from crac.corpus.heads import has_placeholder_heads
 from crac.corpus.scorable import find_obstacles, heads_all_first
@@ -69,12 +70,17 @@ class Pairing:
             for key_file, *response_files in rows:
                 key_format = annotated_format(key_file.source, key_default)
                 key = read_annotated(key_file.source, key_format)
-                sides[0] += key
                 formats.add(key_format)
-                for side, file in zip(sides[1:], response_files, strict=True):
+                read = []
+                for file in response_files:
                     source = in_memory(file.source)
                     own_format = _response_format(source, format, key_format)
-                    response = read_annotated(source, own_format, skeleton=key)
+                    read.append((own_format, read_annotated(source, own_format, skeleton=key)))
+                key, *responses = _comparable(key, key_format, [own for _, own in read])
+                sides[0] += key
+                for side, file, (own_format, _), response in zip(
+                    sides[1:], response_files, read, responses, strict=True
+                ):
                     check_same_documents(key, response, file.source)
                     if key_format == own_format == conllu.FORMAT.name:
                         self.notes += _obstacles(key, response, file.source)
@@ -90,7 +96,7 @@ class Pairing:
         if headless:
             self.notes.append(
                 f"Exact match for {', '.join(headless)}: "
-                "JSON Lines and CoNLL-2012 need not declare heads."
+                "annotation tools, JSON Lines and CoNLL-2012 need not declare heads."
             )
 
 
@@ -139,6 +145,20 @@ def pair_files(
     else:
         pairing.missing = missing
     return pairing
+
+
+def _comparable(
+    key: list[Document], key_format: str, responses: list[list[Document]]
+) -> list[list[Document]]:
+    """The key and the responses, on the same words wherever they have the same text."""
+    if FORMATS[key_format].may_omit_documents:
+        ids = {document.id for document in key}
+        kept = [[document for document in own if document.id in ids] for own in responses]
+        responses = kept if all(len(own) == len(key) for own in kept) else responses
+    if any(len(own) != len(key) for own in responses):
+        return [key, *responses]
+    rows = map(on_common_words, zip(key, *responses, strict=True))
+    return [list(side) for side in zip(*rows, strict=True)]
 
 
 def _response_format(source: Source, named: str | None, key_format: str) -> str:

@@ -12,6 +12,7 @@ from crac.corpus.formats.table import (
     ANNOTATED_SUFFIXES,
     FORMATS,
     SKELETON_FORMATS,
+    export_format,
     format_of,
     read_documents,
 )
@@ -29,7 +30,8 @@ def find_annotated(path: str) -> list[DataFile]:
     """
     if path == STDIN:
         return [DataFile(Source.from_bytes("<stdin>", sys.stdin.buffer.read()), "stdin", None)]
-    return [_with_treebank(file, path) for file in find_files(path, ANNOTATED_SUFFIXES)]
+    files = find_files(path, ANNOTATED_SUFFIXES, exports=True)
+    return [_with_treebank(file, path) for file in files]
 
 
 def find_responses(path: str, stems: Collection[str], format: str | None) -> list[DataFile]:
@@ -39,7 +41,7 @@ def find_responses(path: str, stems: Collection[str], format: str | None) -> lis
     """
     if path == STDIN or is_single_file(path):
         return find_annotated(path)
-    usual = find_if_any(path, ANNOTATED_SUFFIXES)
+    usual = find_if_any(path, ANNOTATED_SUFFIXES, exports=True)
     is_enough = format not in SKELETON_FORMATS and any(stem(file) in stems for file in usual)
     files = usual if is_enough else find_answers(path, stems, format) or usual
     return [_with_treebank(file, path) for file in files]
@@ -62,17 +64,19 @@ def find_answers(path: str | Path, stems: Collection[str], format: str | None) -
     return [file for _, file in found.values()]
 
 
-def find_if_any(path: str | Path, suffixes: Sequence[str]) -> list[DataFile]:
+def find_if_any(
+    path: str | Path, suffixes: Sequence[str], *, exports: bool = False
+) -> list[DataFile]:
     """As `find_files`, but a folder or zip may have none."""
     try:
-        return find_files(path, suffixes)
+        return find_files(path, suffixes, exports=exports)
     except NoFilesError:
         return []
 
 
 def in_memory(source: Source) -> Source:
     """A copy that can be read again, as a pipe cannot."""
-    return Source.from_bytes(str(source), source.read_bytes())
+    return source.in_memory()
 
 
 def stem(file: DataFile) -> str:
@@ -106,7 +110,7 @@ def choose(
 
 def annotated_format(source: Source, default: str | None) -> str:
     """The format of a file's suffix; for other suffixes, such as `.key`, `default` or CoNLL-U."""
-    format = format_of(source.name)
+    format = format_of(source.name) or export_format(source)
     return format if format and FORMATS[format].is_annotated else default or "conllu"
 
 

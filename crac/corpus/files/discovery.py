@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from crac.corpus.files.exports import find_exports, with_text
 from crac.errors import InputError
 from crac.source import Source
 
@@ -48,31 +49,37 @@ def parse_name(filename: str) -> tuple[str | None, str | None]:
     return (match[1], match[2]) if match else (None, None)
 
 
-def find_files(path: str | Path, suffixes: Sequence[str] = (".conllu",)) -> list[DataFile]:
+def find_files(
+    path: str | Path, suffixes: Sequence[str] = (".conllu",), *, exports: bool = False
+) -> list[DataFile]:
     """The files with these suffixes in a folder or zip, or the one file named, whatever its suffix.
 
     Zips inside a folder or zip are opened only if it has no such files of its own, so that a
     release beside its unpacked copy, or a submission beside its input, is not read twice.
     The task gives a gold dev file and its blind input one name; they are found as one file.
+    With `exports`, annotation tools' files count too, and the texts that belong to them do not.
     """
     path = Path(path)
     if not path.exists():
         raise InputError(path, None, "no such file or folder")
     if path.is_dir():
-        return _describe(path, [Source.from_path(file) for file in _walk(path)], suffixes)
+        return _describe(path, [Source.from_path(file) for file in _walk(path)], suffixes, exports)
     if path.suffix.lower() == ".zip":
-        return find_in_zip(Source.from_path(path), suffixes)
-    return [DataFile(Source.from_path(path), *parse_name(path.name))]
+        return _describe(path, _members(Source.from_path(path)), suffixes, exports)
+    return [DataFile(with_text(Source.from_path(path)), *parse_name(path.name))]
 
 
 def find_in_zip(archive: Source, suffixes: Sequence[str] = (".conllu",)) -> list[DataFile]:
     return _describe(archive, _members(archive), suffixes)
 
 
-def _describe(place: object, contents: list[Source], suffixes: Sequence[str]) -> list[DataFile]:
-    sources = _choose(contents, tuple(suffix.lower() for suffix in suffixes))
+def _describe(
+    place: object, contents: list[Source], suffixes: Sequence[str], exports: bool = False
+) -> list[DataFile]:
+    sources = _choose(contents, tuple(suffix.lower() for suffix in suffixes), exports)
     if not sources:
-        raise NoFilesError(place, None, f"holds no {' or '.join(suffixes)} files")
+        others = ", and no export of brat, INCEpTION (as WebAnno TSV) or Label Studio" * exports
+        raise NoFilesError(place, None, f"holds no {' or '.join(suffixes)} files{others}")
     sources.sort(key=lambda source: (source.name, str(source)))
     files = [DataFile(source, *parse_name(source.name)) for source in sources]
     namesakes = defaultdict(list)
@@ -115,12 +122,13 @@ def _members(source: Source) -> list[Source]:
     return [source.member(name) for name in visible]
 
 
-def _choose(sources: list[Source], suffixes: tuple[str, ...]) -> list[Source]:
-    return [source for source in sources if _has_suffix(source, *suffixes)] or [
+def _choose(sources: list[Source], suffixes: tuple[str, ...], exports: bool) -> list[Source]:
+    exported, sources = find_exports(sources) if exports else ([], sources)
+    return exported + [source for source in sources if _has_suffix(source, *suffixes)] or [
         found
         for source in sources
         if _has_suffix(source, ".zip") and len(source.members) < _MAX_ZIP_DEPTH
-        for found in _choose(_members(source), suffixes)
+        for found in _choose(_members(source), suffixes, exports)
     ]
 
 

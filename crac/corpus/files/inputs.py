@@ -17,6 +17,8 @@ from crac.corpus.formats.table import (
     FORMATS,
     SKELETON_FORMATS,
     SUFFIXES,
+    export_format,
+    export_suffix_format,
     format_of,
     implied_format,
 )
@@ -79,7 +81,7 @@ def find_inputs(
     for path, prefix in zip(paths, _prefixes(paths), strict=True):
         for file in data_files(path, format):
             if len(paths) > 1:
-                if (key := (os.path.realpath(file.source.path), *file.source.members)) in seen:
+                if (key := _key(file.source)) in seen:
                     logger.warning("%s is given twice, and read once", file.source)
                     continue
                 seen.add(key)
@@ -87,7 +89,7 @@ def find_inputs(
             input = Input(
                 file.source,
                 (prefix / place_of(file.source, path)).as_posix(),
-                format or format_of(file.source.name) or "",
+                format or format_of(file.source.name) or _export_format(file.source) or "",
                 own_treebank,
                 language or treebank_language(own_treebank) or usual_language,
                 is_format_named=bool(format),
@@ -97,7 +99,17 @@ def find_inputs(
             elif not input.format:
                 input = replace(input, format=_format_without_suffix(file.source))
             inputs.append(input)
-    return inputs
+    return _without_companions(inputs)
+
+
+def _without_companions(inputs: list[Input]) -> list[Input]:
+    """A pattern such as `brat/*` names each text beside its annotation."""
+    texts = {_key(input.source.companion) for input in inputs if input.source.companion}
+    return [input for input in inputs if not (texts and _key(input.source) in texts)]
+
+
+def _key(source: Source) -> tuple[str, ...]:
+    return os.path.realpath(source.path), *source.members
 
 
 def _prefixes(paths: Sequence[Path]) -> list[PurePath]:
@@ -130,6 +142,11 @@ def _piped(input: Input, lines: Iterator[bytes]) -> Input:
     return replace(input, source=source, format=input.format or implied_format(source))
 
 
+def _export_format(source: Source) -> str | None:
+    """In a zip, discovery has let through no other file with such a suffix."""
+    return export_suffix_format(source.name) if source.members else export_format(source)
+
+
 def _format_without_suffix(source: Source) -> str:
     is_jsonl = not source.members and _is_jsonl(source, _opening(_lines(source.path)))
     return jsonl.FORMAT.name if is_jsonl else implied_format(source)
@@ -157,18 +174,23 @@ def data_files(path: Path, format: str | None) -> list[DataFile]:
         return [DataFile(Source.from_path("stdin"), None, None)]
     files = _find(path, format)
     data = [file for file in files if not _is_paperwork(file.source.name)] or files
-    chosen = [file for file in data if format_of(file.source.name) == format] or data
+    chosen = [file for file in data if format and _named_format(file) == format] or data
     if len(chosen) < len(files):
         skipped = len(files) - len(chosen)
         logger.info("skipping %d file(s): a README, a licence or another format", skipped)
     return chosen
 
 
+def _named_format(file: DataFile) -> str | None:
+    return format_of(file.source.name) or export_suffix_format(file.source.name)
+
+
 def _find(path: Path, format: str | None) -> list[DataFile]:
     if format in SKELETON_FORMATS:
         return find_files(path, FORMATS[format].suffixes)
+    exports = format is None or FORMATS[format].is_export
     try:
-        return _without_markdown_paperwork(path, find_files(path, SUFFIXES))
+        return _without_markdown_paperwork(path, find_files(path, SUFFIXES, exports=exports))
     except InputError:
         # The LLM track's zips have each official name twice, which `find_files` refuses.
         annotated = find_if_any(path, ANNOTATED_SUFFIXES)
@@ -184,8 +206,8 @@ def _without_markdown_paperwork(path: Path, files: list[DataFile]) -> list[DataF
     names = ("readme.md", "license.md", "licence.md", "changelog.md", "contributing.md")
     others = [file for file in files if file.source.name.lower() not in names]
     if not others and is_collection(path):
-        return find_if_any(path, ANNOTATED_SUFFIXES) or files
-    is_data = any(file.source.name.lower().endswith(ANNOTATED_SUFFIXES) for file in others)
+        return find_if_any(path, ANNOTATED_SUFFIXES, exports=True) or files
+    is_data = any((own := _named_format(file)) and FORMATS[own].is_annotated for file in others)
     return others if is_data else files
 
 
@@ -200,4 +222,6 @@ def place_of(source: Source, root: Path) -> PurePath:
     for member in source.members:
         parts[-1:] = [part.removesuffix(".zip") for part in parts[-1:]]
         parts += member.replace("\\", "/").split("/")
+    if source.alias:  # in place of `annotation/DOCUMENT/USER.tsv`
+        parts[-3:] = [source.alias]
     return PurePath(*(part for part in parts if part not in ("", ".", "..")))

@@ -14,7 +14,7 @@ from crac.corpus.files.inputs import STREAM, Input, is_collection, is_stream
 from crac.corpus.files.parts import Part
 from crac.corpus.files.rendering import Renderer
 from crac.corpus.formats import jsonl
-from crac.corpus.formats.table import FORMATS, format_of
+from crac.corpus.formats.table import FORMATS, export_suffix_format, format_of
 from crac.errors import CracError
 from crac.files import atomic_path
 
@@ -39,9 +39,9 @@ class Plan:
         return self.is_zip or (self.is_single and not is_stream(self.output))
 
     def format_for(self, input: Input) -> str:
-        """Text, which cannot hold coreference, becomes JSON Lines by default."""
-        own = input.format if FORMATS[input.format].is_annotated else jsonl.FORMAT.name
-        return self.format or own
+        """Text, which cannot hold coreference, and a tool's export become JSON Lines by default."""
+        own = FORMATS[input.format]
+        return self.format or (own if own.is_annotated and own.write else jsonl.FORMAT).name
 
     def target(self, input: Input) -> Path:
         """An input's file, or its name in the zip."""
@@ -73,6 +73,9 @@ def plan_outputs(
         or (are_many and not format_of(output.name))
     )
     format = format or (format_of(output.name) if is_single else None)
+    meant = export_suffix_format(output.name) if is_single and not format else None
+    if meant and any(input.format == meant for input in inputs):
+        raise CracError(f"{meant} is only read, not written: name a .jsonl file, or say --to")
     plan = Plan(output, format, is_single, is_merged=is_single and len(inputs) > 1)
     if plan.is_merged and not all(_can_merge(plan.format_for(input)) for input in inputs):
         given = f"{paths[0]} holds" if len(paths) == 1 else "there are"
@@ -80,7 +83,7 @@ def plan_outputs(
         raise CracError(f"{given} {len(inputs)} files: {advice}")
 
     read = [path for path in (*paths, skeleton) if path and path != STREAM]
-    files = (s.path for i in inputs for s in (i.source, i.skeleton) if s)
+    files = (s.path for i in inputs for s in (i.source, i.source.companion, i.skeleton) if s)
     originals = set(map(_identity, chain(read, files))) - {None}
     if is_single or plan.is_zip:
         _check_target(output, originals)

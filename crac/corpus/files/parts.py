@@ -146,6 +146,8 @@ class Reader:
         documents = read_documents(
             source, format=input.format, language=language, entities=self.entities
         )
+        if FORMATS[input.format].is_export:
+            return documents  # each has its language already
         return [with_language(document, language) for document in documents]
 
 
@@ -166,12 +168,11 @@ def _sources(input: Input, opener: Opener) -> Iterator[Source]:
     name = str(input.source)
     if input.pipe is not None:
         yield from _line_groups(name, input.pipe)
-        return
-    with opener.open(input.source) as stream:
-        if input.format == jsonl.FORMAT.name:
+    elif input.format == jsonl.FORMAT.name:
+        with opener.open(input.source) as stream:
             yield from _line_groups(name, stream)
-        else:
-            yield Source.from_bytes(name, stream.read())
+    else:
+        yield input.source.in_memory(opener)
 
 
 def _line_groups(name: str, lines: Iterable[bytes]) -> Iterator[Source]:

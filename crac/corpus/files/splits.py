@@ -40,6 +40,8 @@ def path_from(root: Path, file: DataFile) -> list[str]:
     inside = file.source.path.absolute().relative_to(root.absolute()).parts
     members = [part for member in file.source.members for part in PurePosixPath(member).parts]
     *folders, filename = [root.resolve().name, *inside, *members]
+    if file.source.alias:  # in place of `annotation/DOCUMENT/USER.tsv`
+        folders, filename = folders[:-2] or folders[:1], file.source.alias
     return [*(re.sub(r"(?i)\.zip$", "", folder) for folder in folders), filename]
 
 

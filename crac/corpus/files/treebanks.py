@@ -55,7 +55,7 @@ def find_treebanks(
     If one name is wanted and the data lacks it, it becomes the name of the files without an
     official name, provided that they are one corpus.
     """
-    files = _without_blind_minidev(find_files(data, ANNOTATED_SUFFIXES))
+    files = _without_blind_minidev(find_files(data, ANNOTATED_SUFFIXES, exports=True))
     placed = [(file, *_place(file, data)) for file in files]
     unofficial = {name for file, name, _ in placed if file.treebank is None}
     known = {name for _, name, _ in placed}
@@ -103,7 +103,7 @@ def without(
 def read_all(sources: Sequence[Source]) -> list[Document]:
     documents = []
     for source in sources:
-        for document in read_documents(source):
+        for document in read_documents(source, only_annotated=True):
             check_limits(document, source)
             documents.append(document)
     return [document for document in documents if document.words]
@@ -112,7 +112,8 @@ def read_all(sources: Sequence[Source]) -> list[Document]:
 def fingerprint(sources: Sequence[Source]) -> str:
     digest = hashlib.sha256()
     for source in sources:
-        digest.update(hashlib.sha256(source.read_bytes()).digest())
+        for file in filter(None, (source, source.companion)):
+            digest.update(hashlib.sha256(file.read_bytes()).digest())
     return digest.hexdigest()
 
 

@@ -18,6 +18,8 @@ class ReadOptions:
     """Chooses the tokeniser, for a format that holds untokenised text."""
     entities: bool = True
     """If false, the file's coreference is not even parsed."""
+    only_annotated: bool = False
+    """If true, the texts that nobody has annotated are left out, where the file shows that."""
     skeleton: Sequence[Document] = ()
     """The documents that the file annotates, for a format that needs a skeleton."""
 
@@ -31,14 +33,14 @@ class Format:
     opening: re.Pattern[str] | None
     """How such a file begins, which identifies it where it has no suffix."""
     read: Callable[[Source, ReadOptions], list[Document]]
-    fit: Callable[[Document, Losses], Document]
+    fit: Callable[[Document, Losses], Document] = lambda document, _: document
     """Reduces a document to what the format can hold, and counts what is lost."""
-    write: Callable[[Sequence[Document]], str]
-    """Makes a new file of documents that fit."""
-    rewrite: Callable[[Source, Sequence[Document]], str] | None
+    write: Callable[[Sequence[Document]], str] | None = None
+    """Makes a new file of documents that fit. It is None for a format that is only read."""
+    rewrite: Callable[[Source, Sequence[Document]], str] | None = None
     """Changes only the coreference of the file that the documents came from.
 
-    It is None for a format that cannot hold coreference, or that needs a skeleton.
+    It is None for a format that cannot hold coreference, needs a skeleton, or is only read.
     """
     describe_unread: Callable[[Source], str | None] = lambda _: None
     """Names whatever a file holds that its documents do not, and that conversion thus loses."""
@@ -49,7 +51,15 @@ class Format:
 
     Its suffixes are in common use, so they mean this format only where there is a skeleton.
     """
+    recognises: Callable[[bytes], bool] | None = None
+    """For an annotation tool's export, whose suffix is not enough: whether a file starts as one."""
+    may_omit_documents: bool = False
+    """Whether such a file has more documents to predict than it has annotated."""
+
+    @property
+    def is_export(self) -> bool:
+        return self.recognises is not None
 
     @property
     def is_annotated(self) -> bool:
-        return self.rewrite is not None or self.needs_skeleton
+        return self.rewrite is not None or self.needs_skeleton or self.is_export

@@ -1,7 +1,8 @@
 """JSON Lines in Maverick's form: a document a line, with `sentences` and `clusters`.
 
 A mention is `[first word, last word]`, counted from 0 through the document. A line may have a
-`text` in place of `sentences`. Empty nodes and gaps in mentions cannot be written.
+`text` in place of `sentences`, and `cluster_offsets` in place of `clusters`. Empty nodes and gaps
+in mentions cannot be written.
 """
 
 import json
@@ -16,20 +17,22 @@ from crac.corpus.formats.fitting import words_only
 from crac.corpus.formats.jsonl_clusters import (
     Record,
     is_list_of,
-    read_clusters,
     shown,
     write_clusters,
 )
-from crac.corpus.text.detection import text_language, with_language
+from crac.corpus.formats.jsonl_offsets import OFFSETS, TEXTS, WORDS, read_coreference
+from crac.corpus.formats.letters import tokenised
+from crac.corpus.formats.notes import Notes
+from crac.corpus.text.detection import with_language
 from crac.corpus.text.given_speakers import speakers_of_text, speakers_of_tokens
 from crac.corpus.text.languages import AUTO, language_code, leaves_language_open
-from crac.corpus.text.offsets import check_text, from_text, from_tokens
+from crac.corpus.text.offsets import check_text, from_tokens
 from crac.errors import CracError, InputError
 from crac.source import Source
 
-_COREFERENCE_KEYS = ("clusters", "cluster_heads", "cluster_confidences", "cluster_offsets")
-_READ_KEYS = ("doc_key", "text", "sentences", "speakers", "clusters", "cluster_heads")
-_REQUESTED_KEYS = ("resolved_text", "cluster_texts", "cluster_mains", "model_treebank")
+_COREFERENCE_KEYS = (WORDS, "cluster_heads", "cluster_confidences", OFFSETS, TEXTS, "cluster_mains")
+_READ_KEYS = ("doc_key", "text", "sentences", "speakers", WORDS, "cluster_heads", OFFSETS)
+_REQUESTED_KEYS = ("resolved_text", "model_treebank")
 """What a prediction may have added, and the next one must not leave behind."""
 
 
@@ -38,6 +41,7 @@ def read_jsonl(
     *,
     language: str | None = None,
     entities: bool = True,
+    only_annotated: bool = False,
     treebanks: Collection[str] | None = None,
     first_number: int = 1,
     skims: bool = False,
@@ -46,19 +50,26 @@ def read_jsonl(
 
     `treebanks` are those of the model that is to predict. Where there is none, and a line has its
     words, nothing depends on its language, so that may be anything. If it `skims`, a text is
-    only checked, and its document has no words.
+    only checked, and its document has no words, unless it has offsets to check.
     """
     documents: list[Document] = []
+    notes = Notes(source)
     for number, (line, record) in enumerate(_records(source), first_number):
+        has_offsets = entities and record.get(OFFSETS) is not None
         try:
             id = _name(record) or f"{PurePath(source.name).stem}-{number}"
-            document = _document(record, id, line, _language(record, treebanks) or language, skims)
+            own = _language(record, treebanks) or language
+            document = _document(record, id, line, own, skims, has_offsets)
             if entities:
-                document = document.with_entities(read_clusters(record, len(document.words)))
+                document = read_coreference(record, document, line, notes)
         except CracError as error:
             cause = error.cause if isinstance(error, InputError) else str(error)
             raise InputError(source, line, cause) from None
-        documents.append(document)
+        if only_annotated and all(record.get(key) is None for key in ("sentences", WORDS, OFFSETS)):
+            notes.add("none", line, f'a text without "{OFFSETS}" is left out')
+        else:
+            documents.append(document)
+    notes.log()
     return documents
 
 
@@ -81,7 +92,9 @@ def write_jsonl(
         kept = {key: value for key, value in record.items() if key not in stale}
         if named and _name(record) != document.id:
             kept["doc_key"] = document.id
-        if record.get("sentences") is None:
+        lengths = [sentence.end - sentence.start for sentence in document.sentences]
+        given = record.get("sentences")
+        if given is None or [len(sentence) for sentence in given if sentence] != lengths:
             kept["sentences"] = _sentences(document)
             if record.get("speakers") or any(s.speaker for s in document.sentences):
                 kept["speakers"] = [sentence.speaker or "-" for sentence in document.sentences]
@@ -113,7 +126,7 @@ def format_jsonl(documents: Iterable[Document], more: Iterable[Record] = ()) -> 
 def _describe_unread(source: Source) -> str | None:
     records = (record for _, record in _records(source))
     keys = {key for record in records for key in record if key != _name_key(record)}
-    keys -= {*_READ_KEYS, "cluster_offsets"}
+    keys -= set(_READ_KEYS)
     return f"the key(s) {', '.join(sorted(keys))}" if keys else None
 
 
@@ -157,7 +170,9 @@ def _language(record: Record, treebanks: Collection[str] | None) -> str | None:
         raise
 
 
-def _document(record: Record, id: str, line: int, language: str | None, skims: bool) -> Document:
+def _document(
+    record: Record, id: str, line: int, language: str | None, skims: bool, has_offsets: bool
+) -> Document:
     for key in record:
         meant = key.strip().lower()
         if meant in _READ_KEYS and meant not in record:
@@ -174,12 +189,12 @@ def _document(record: Record, id: str, line: int, language: str | None, skims: b
             document = replace(document, words=words, text=None)
         if speakers:
             document = speakers_of_tokens(document, speakers, sentences)
-    elif isinstance(text, str) and skims and not speakers:
+    elif isinstance(text, str) and skims and not (speakers or has_offsets):
         check_text(text, id)
         return Document(id, (), (), text=text, language=language)
     elif isinstance(text, str):
-        language = text_language(text, language)
-        document = from_text(text, language=language, id=id)
+        document = tokenised(text, language, id=id, is_annotated=has_offsets)
+        language = document.language
         if speakers:
             document = speakers_of_text(document, speakers)
     else:
@@ -205,7 +220,10 @@ FORMAT = Format(
     suffixes=(".jsonl", ".jsonlines", ".ndjson"),
     opening=re.compile(r'\s*\{\s*"[^"\n]*"\s*:'),
     read=lambda source, options: read_jsonl(
-        source, language=options.language, entities=options.entities
+        source,
+        language=options.language,
+        entities=options.entities,
+        only_annotated=options.only_annotated,
     ),
     fit=words_only,
     write=format_jsonl,

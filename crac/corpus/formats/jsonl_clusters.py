@@ -16,11 +16,15 @@ def read_clusters(record: Record, n_words: int) -> tuple[Entity, ...]:
     if not is_list_of(clusters, list):
         raise CracError(f'"clusters" must be a list of lists of mentions: {shown(clusters)}')
     if record.get("sentences") is None:
-        raise CracError('"clusters" count words, so they need "sentences" beside "text"')
+        raise CracError(
+            '"clusters" count words, so they need "sentences" beside "text"; to count characters, '
+            'give only "cluster_offsets"'
+        )
     if heads is None:
         heads = [[None] * len(cluster) for cluster in clusters]
     if not is_list_of(heads, list) or list(map(len, heads)) != list(map(len, clusters)):
-        raise CracError('"cluster_heads" must have one word number for each mention in "clusters"')
+        cause = '"cluster_heads" must have one word number for each mention in "clusters"'
+        raise CracError(f"{cause}; correct it or delete it")
     entities = []
     for cluster, cluster_heads in zip(clusters, heads, strict=True):
         mentions = {
@@ -43,7 +47,8 @@ def _mention(span: Any, head: Any, n_words: int) -> Mention:
             "through the document, and the last is included"
         )
     if head is not None and not (type(head) is int and first <= head <= last):
-        raise CracError(f"the head {shown(head)} is not a word of mention {span}")
+        cause = f"the head {shown(head)} is not a word of mention {span}"
+        raise CracError(f'{cause}; correct "cluster_heads" or delete it')
     return Mention(tuple(range(first, last + 1)), first if head is None else head)
 
 

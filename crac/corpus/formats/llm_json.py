@@ -11,21 +11,20 @@ from typing import Any
 
 from crac.corpus.document import Document
 from crac.corpus.formats.base import Format, ReadOptions
+from crac.corpus.formats.json_arrays import read_array
 from crac.corpus.formats.jsonl_clusters import is_list_of
 from crac.corpus.formats.llm_skeleton import Answer, Unreadable, read_answers
 from crac.corpus.formats.llm_tokens import ZERO, fit_tokens, token_of, unspaced
 from crac.corpus.text.offsets import encodable
-from crac.errors import InputError
 from crac.source import Source
 
 logger = logging.getLogger(__name__)
 
 _OFFSETS, _TEXTS = "clusters_token_offsets", "clusters_text_mentions"
-_BEFORE_ITEM = re.compile(r"\s*[\[,]\s*")
 
 
 def read_llm_json(source: Source, options: ReadOptions) -> list[Document]:
-    records = _records(source)
+    records = read_array(source, "expected one array, with an object for each document")
     documents = read_answers(source, options, records, _parse)
     if odd := [(line, span) for line, record in records for span in _contradicted(record)]:
         message = (
@@ -53,29 +52,6 @@ def format_llm_json(documents: Sequence[Document]) -> str:
         }
         lines.append(json.dumps(record, ensure_ascii=False))
     return encodable("[\n" + ",\n".join(lines) + "\n]\n")
-
-
-def _records(source: Source) -> list[tuple[int, Any]]:
-    """Each item of the array, with the line on which it starts."""
-    text, expected = source.read_text(), "expected one array, with an object for each document"
-    try:
-        records = json.loads(text)
-    except json.JSONDecodeError as error:
-        cause = f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
-        raise InputError(source, error.lineno, f"{cause}; {expected}") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(source, None, f"not valid JSON ({error})") from None
-    if not isinstance(records, list):
-        raise InputError(source, 1, expected)
-    lines, line, start, end = [], 1, 0, 0
-    for _ in records:
-        separator = _BEFORE_ITEM.match(text, end)
-        assert separator
-        line += text.count("\n", start, separator.end())
-        start = separator.end()
-        _, end = json.JSONDecoder().raw_decode(text, start)
-        lines.append(line)
-    return list(zip(lines, records, strict=True))
 
 
 def _parse(record: Any, skeleton: Document) -> Answer:

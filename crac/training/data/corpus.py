@@ -103,7 +103,8 @@ def load_corpus(
         logger.warning("%s has no dev set: no early stopping, thresholds or scores", files.name)
     train = [documents[i] for i in positions]
     featurised = [(document, featurise(document, splitter)) for document in dev]
-    match = "head" if train[0].has_heads else "exact"
+    has_heads = all(d.has_heads for d in documents) and not any(d.lacks_heads for d in dev)
+    match = "head" if has_heads else "exact"
     return Corpus(files.name, train, featurised, match, positions=positions)
 
 
@@ -143,9 +144,10 @@ def _featurise_all(files: TreebankFiles, splitter: Splitter, *, on_verbs: bool) 
     documents = read_all(files.train)
     if not documents:
         raise InputError(files.train[0], None, "holds no documents to train on")
-    has_heads = not has_placeholder_heads(documents)
+    declares_heads = not has_placeholder_heads(d for d in documents if not d.lacks_heads)
     rows: dict[str, list] = {key: [] for key in (*_VALUES, *_ARRAYS)}
     for document, others in zip(documents, zero_views(documents, on_verbs=on_verbs), strict=True):
+        has_heads = declares_heads and not document.lacks_heads
         for view in (View("", document, None), *others):
             features = featurise(view.document, splitter)
             mentions = gold_mentions(view.document, features.columns[:, Col.SENTENCE])
