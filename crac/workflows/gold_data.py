@@ -98,6 +98,7 @@ def find_gold(
             raise InputError(file.source, None, "holds no documents")
         blind.append(not any(document.entities for document in documents))
         has_texts = any(document.text is not None for document in documents)
+        has_texts &= not FORMATS[input.format].is_export  # a copy could not omit documents
         gold.append(GoldFile(file, replace(input, source=file.input), has_texts))
     return _annotated(gold, blind, data)
 

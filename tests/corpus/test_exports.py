@@ -108,9 +108,17 @@ class TestBrat:
         twice = SPANS + "T5\tName 0 4\tAnna\nT6\tName 9 12\tTom\n*\tCoref T1 T3"
         assert brat(twice) == [["Anna", "She"], ["Tom"], ["him"]]
 
-    def test_an_attribute_may_name_the_entity(self):
-        attributes = "A1\tClusterID T1 5\nA2\tClusterID T3 5\nA3\tNumber T2 Sg\nA4\tNumber T4 Sg"
+    def test_an_attribute_may_name_the_entity(self, caplog):
+        attributes = "A1\tClusterID T1 5\nA2\tClusterID T3 5\n"
+        attributes += "A3\tEntityNumber T2 Sg\nA4\tEntityNumber T4 Sg"
         assert brat(SPANS + attributes) == [["Anna", "She"], ["Tom"], ["him"]]
+        assert "a.ann: each value of ClusterID is read as one entity" in caplog.text
+
+    def test_a_span_may_cover_the_byte_order_mark(self):
+        assert brat("T1\tP 0 5\t\ufeffAnna\nT2\tP 10 13\tTom", "\ufeff" + SHORT) == [
+            ["Anna"],
+            ["Tom"],
+        ]
 
     @pytest.mark.parametrize("count", [made.code_points, made.utf16])
     @pytest.mark.parametrize("annotated", [TEXT, "\ufeff" + TEXT.replace("\n", "\r\n")])

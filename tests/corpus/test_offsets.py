@@ -218,33 +218,7 @@ def test_offsets_in_markdown_can_be_corrected():
     assert entities(read(written)) == [["Anna", "She"], ["R&amp;D"]]
 
 
-PIECES = [
-    *[
-        "a",
-        "b",
-        ".",
-        "!",
-        "-",
-        "/",
-        "'",
-        "*",
-        "`",
-        "[",
-        "](",
-        ")",
-        "&amp;",
-        "\\",
-        "他",
-        "中国",
-        "😀",
-        "é",
-        "́",
-        "\xad",
-        "\u200d",
-        "�",
-    ],
-    " ",
-]
+PIECES = [*"ab.!-/'*`[)\\ 他😀é\u0301\xad\u200d\ud83d", "](", "&amp;", "中国"]
 PIECES += [" ", "\n", "\r\n", "\n\n", "```\n", "Ana: ", "- ", "Dr. ", "http://a.b/c", "<b>"]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 

@@ -99,7 +99,7 @@ def _read_links(rows: list[_Row], markup: Markup, notes: Notes) -> None:
             markup.links += pairwise([span(argument, line) for argument in arguments])
         elif id[0] in "AM":
             if is_entity_feature(kind) and len(arguments) == 2:
-                markup.entity_ids[span(arguments[0], line)] = arguments[1]
+                markup.entity_ids[span(arguments[0], line)] = kind, arguments[1]
         else:
             notes.passed_over[kind.partition(":")[0] if id[0] == "E" else kind] += 1
     linked = {id for link in markup.links for id in link} | markup.entity_ids.keys()

@@ -24,7 +24,9 @@ class Counting:
 
     def recounted(self, span: Span) -> Span:
         def offset(counted: int) -> int:
-            return counted + self.differences[max(bisect_right(self.counted, counted) - 1, 0)]
+            index = bisect_right(self.counted, counted) - 1
+            # A span may start on the byte-order mark, which the text lacks.
+            return max(counted + self.differences[index], 0) if index >= 0 else counted
 
         return replace(span, fragments=tuple((offset(s), offset(e)) for s, e in span.fragments))
 

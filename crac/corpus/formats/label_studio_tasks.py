@@ -27,7 +27,7 @@ class Task:
         if not isinstance(data := record.get("data"), dict):
             if "annotation_id" in record or "annotator" in record:
                 cause = "this is Label Studio's JSON-MIN, which lacks the relations"
-                raise InputError(source, line, f"{cause}; export the project as JSON")
+                raise InputError(source, line, f"{cause}; export the project as JSON in its place")
             raise self.error('it has no "data"; export the project as JSON, not as JSON-MIN')
         self.texts = {key: value for key, value in data.items() if isinstance(value, str)}
         for key, inner in data.items():
@@ -108,8 +108,8 @@ class Task:
                 quotes[id] = value["text"] if isinstance(value.get("text"), str) else None
             tags[str(result.get("to_name"))] = None
             given = _strings(value.get("text" if kind == "textarea" else kind))
-            if given and is_entity_feature(str(result.get("from_name"))):
-                markup.entity_ids[id] = " + ".join(sorted(given))
+            if given and is_entity_feature(feature := str(result.get("from_name"))):
+                markup.entity_ids[id] = feature, " + ".join(sorted(given))
             elif kind in ("labels", "choices"):
                 markup.labels[id] += given
         return list(quotes.values()), list(tags)

@@ -7,7 +7,7 @@ patterns are model-written.
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -27,9 +27,9 @@ _OTHER = re.compile(
 _MEANINGLESS = re.compile(r"(?:relation|rel|link|arc|chain)?")
 _NUMBERED = re.compile(r"(?s)(?:.*\D)?\d+|.+[ _-][A-Z]")
 _ENTITY_WORD = re.compile(r"(?:entit\w+|ent|e|cluster|chain|coref\w*|referent|group|character)\b")
-_ENTITY_FEATURE = re.compile(
-    r"(?:coref\w*? ?)?(?:cluster|chain)|(?:coref|entity|cluster|chain|group|referent)[\w ]*?"
-    r"(?:id|number|index| nr| no)"
+_ENTITY_FEATURE = re.compile(  # "entity number" may be singular or plural
+    r"(?:(?:coref\w*?|entity) ?)?(?:cluster|chain)(?: ?(?:id|index|number|nr|no))?"
+    r"|(?:coref|coreference|entity|group|referent) ?(?:id|index|nr|no)"
 )
 
 
@@ -59,7 +59,8 @@ class Markup:
 
     spans: dict[str, Span] = field(default_factory=dict)
     labels: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    entity_ids: dict[str, str] = field(default_factory=dict)
+    entity_ids: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The feature that tells a span's entity, and its value."""
     links: list[tuple[str, str]] = field(default_factory=list)
 
     def annotate(self, document: Document, notes: Notes) -> Document:
@@ -71,6 +72,8 @@ class Markup:
             else:
                 spans[id] = span
         document, placed = place(document, list(spans.values()), notes)
+        if features := sorted({feature for feature, _ in self.entity_ids.values()}):
+            notes.add("features", None, f"each value of {listed(features)} is read as one entity")
         links = [*self.links, *_chained(self.entity_ids), *_chained(self._entity_labels(notes))]
         roots = _roots(self.spans, links)
         clusters: dict[str, set[Mention]] = defaultdict(set)
@@ -125,9 +128,9 @@ def _plain(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name)))
 
 
-def _chained(names: dict[str, str]) -> list[tuple[str, str]]:
+def _chained(names: Mapping[str, str] | Mapping[str, tuple[str, str]]) -> list[tuple[str, str]]:
     """Links between the spans that have one name."""
-    ordered = sorted(names, key=names.__getitem__)
+    ordered = sorted(names, key=lambda id: str(names[id]))
     return [(a, b) for a, b in pairwise(ordered) if names[a] == names[b]]
 
 

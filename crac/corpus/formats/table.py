@@ -116,7 +116,7 @@ def read_documents(
 def implied_format(source: Source) -> str:
     """The format of a file's suffix; without a suffix, as in a pipe, that of its first lines."""
     format, suffix = format_of(source.name), PurePath(source.name).suffix
-    if export := export_format(source) if suffix else shown_export_format(source):
+    if export := export_format(source):
         return export
     if format is None and suffix:
         cause = f"unknown suffix: use one of {', '.join(SUFFIXES)}, or name the format with --from"
@@ -128,6 +128,8 @@ def implied_format(source: Source) -> str:
     if format is not None and format != text.FORMAT.name:
         return format
     content = source.read_text()
+    if not (suffix or _opens(jsonl.FORMAT, content)) and (export := shown_export_format(source)):
+        return export
     matching = (f.name for f in FORMATS.values() if _opens(f, content))
     shown = next(matching, format or text.FORMAT.name)
     if shown in SKELETON_FORMATS:

@@ -112,7 +112,7 @@ def _read_spans(layer: Layer, table: Table) -> _Spans:
             spans.at[row.token + row.suffix].append(id)
             values = {layer.features[n]: _value(i) for n, i in zip(columns, items, strict=True)}
             values = {name: value for name, value in values.items() if value}
-            if entity := next((v for name, v in values.items() if is_entity_feature(name)), None):
+            if entity := next((own for own in values.items() if is_entity_feature(own[0])), None):
                 spans.markup.entity_ids[id] = entity
             spans.markup.labels[id] = [v for name, v in values.items() if name != "identifier"]
     return spans
