@@ -72,9 +72,19 @@ app.add_typer(adapter, name="adapter")
 
 
 class _Messages(logging.Handler):
+    """Shows each warning once, though a command may read a file several times."""
+
+    def __init__(self, level: int) -> None:
+        super().__init__(level)
+        self._shown: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        err.print(prefix + record.getMessage())
+        message = record.getMessage()
+        if record.levelno < logging.WARNING:
+            err.print(message)
+        elif message not in self._shown:
+            self._shown.add(message)
+            err.print(f"warning: {message}")
 
 
 def _show_warnings_plainly() -> None:

@@ -99,7 +99,8 @@ class Task:
                 continue  # a relation, or a judgement of the whole task
             start, end = value.get("start"), value.get("end")
             if type(start) is not int or type(end) is not int:
-                raise self.error(f"a result of type {kind} has no character offsets; {_NEEDS_TEXT}")
+                cause = f"a result of type {quoted(kind)} has the offsets {shown([start, end])}"
+                raise self.error(f"{cause}, which are no whole numbers; {_NEEDS_TEXT}")
             id = str(result.get("id") or f"#{number}")
             span = Span(((start, end),), f"{self.name}: the span [{start}, {end}]", self.line)
             if markup.spans.setdefault(id, span) != span:

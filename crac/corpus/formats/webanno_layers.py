@@ -161,8 +161,8 @@ def _other_relation(layer: Layer, types: list[str]) -> str | None:
     """What to call a relation that is no coreference."""
     if _is_built_in(layer):
         return f"the layer {layer.name}"  # `appos` is also a dependency
-    if denied := next(filter(denies_coreference, types), None):
-        return denied
+    if denied := [own for own in types if denies_coreference(own)]:
+        return denied[0]
     if names_coreference(layer.name) or any(map(is_coreference, types or [layer.name])):
         return None
     return (types or [layer.name])[0]
