@@ -23,8 +23,8 @@ from crac.source import Source
 
 TEXT_SUFFIX = ".txt"
 
-_OFFSETS = r"\d{1,10} +\d{1,10}"
-_SPAN = re.compile(rf"(T\S++)\s++(\S++) ++({_OFFSETS}(?: *; *{_OFFSETS})*+)(?:\s(.*))?")
+_OFFSETS = r"\d{1,10}\s++\d{1,10}"
+_SPAN = re.compile(rf"(T\S++)\s++(\S++)\s++({_OFFSETS}(?: *; *{_OFFSETS})*+)(?:\s(.*))?")
 _ID = re.compile(r"[REAMN]\w*\d|\*")
 _OPENING = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?T\d+\t\S+ \d+ \d")
 
