@@ -170,7 +170,8 @@ def _other_relation(layer: Layer, types: list[str]) -> str | None:
 
 def _end(spans: _Spans, base: str, address: str, number: str | None) -> str | None:
     if number and number != "0":
-        return id if (id := f"{base} {number}") in spans.rows else None
+        numbered = f"{base} {number}"
+        return numbered if numbered in spans.rows else None
     ids = spans.at.get(address, [])
     ids = [id for id in ids if not id.rpartition(" ")[2].isdigit()] or ids
     return ids[0] if len(ids) == 1 else None
