@@ -47,7 +47,7 @@ class HeadsConfig(Settings):
 
 
 class PlattScaling(Settings):
-    """Calibrates a probability by a linear map of its logit (Platt 1999)."""
+    """Calibrates a probability by a linear map of its logit (Platt scaling)."""
 
     slope: PositiveFloat = 1.0
     bias: float = 0.0

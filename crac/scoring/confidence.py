@@ -43,7 +43,7 @@ def decisions(key: Document, response: Document, *, match: str = "head") -> list
 
 
 def calibration_error(found: Sequence[Decision]) -> float:
-    """The expected calibration error (Naeini et al. 2015) over ten equal bins, from 0 to 1."""
+    """The expected calibration error over ten equal bins, from 0 to 1."""
     _, confidence, is_right = np.array(found, dtype=float).T
     bins = np.minimum(confidence * _BINS, _BINS - 1).astype(int)
     return float(np.abs(np.bincount(bins, confidence - is_right)).sum() / len(found))
