@@ -71,6 +71,9 @@ def test_a_step_of_any_stage_synchronises_three_times(
 
     monkeypatch.setattr(Trainer, "_train", counted)
     monkeypatch.setattr(Encodings, "_encode", lambda self, segments: self._encoder(segments))
+    monkeypatch.setattr(Encodings, "together", Encodings._encode)
+    monkeypatch.setattr("crac.training.data.passages.PASSAGES", tmp_path)
+    (tmp_path / "en.txt").write_text("[1 Anna] sees [the lamp]. [1 she] likes [the book].")
     recipe = tiny.recipe(tiny_encoder, "stages=[joint,adapt,tune]", "joint.steps=3", *settings)
     train(recipe, tiny.write_treebanks(tmp_path / "data", ["es_a"]), tmp_path / "run")
     assert counts == {job: {("cpu",) * 3} for job in ("joint", "adapt/es_a", "tune/es_a")}
