@@ -37,7 +37,20 @@ def _is_noun(passage: Passage, word: int) -> bool:
     if spelt[0].isupper() and len(form) > 1 and not passage.opens(word):
         is_acronym = spelt.isupper() and form not in grammar.third  # such as `US` and `WHO`
         return is_acronym or form not in grammar.pronouns
+    if _has_complement(passage, word):
+        return False
     return passage.is_content(form) and (bool(grammar.rules) or not _may_be_pronoun(passage, word))
+
+
+def _has_complement(passage: Passage, word: int) -> bool:
+    """As a verb without its subject has: `Llamé al casero`. Some treebanks make that a mention."""
+    grammar = passage.grammar
+    if grammar.subjects is None or grammar.rules != "romance" or not passage.opens(word):
+        return False
+    following = passage.near(word, 1)
+    following = grammar.contractions.get(following, following).partition(" ")[0]
+    is_phrase = following in grammar.determiners or following in grammar.prepositions
+    return is_phrase and following not in grammar.pronouns and following not in grammar.of
 
 
 def _may_be_pronoun(passage: Passage, word: int) -> bool:

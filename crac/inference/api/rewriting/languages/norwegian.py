@@ -11,6 +11,7 @@ from crac.inference.api.rewriting.passage import Span
 from crac.inference.api.rewriting.phrases import Kind, Phrase
 
 _DEFINITE = re.compile(r"\w{2}(?:e[nt]|a|[ae]ne|erne)$")
+_THING = re.compile(r"\w{3,}e[nt]")  # definite, so a common noun that opened its sentence
 _IRREGULAR = re.compile(r"(?:m|el|er|[aiouyæøå])$")
 
 
@@ -89,6 +90,9 @@ class Norwegian(WithGenitives):
         """After its noun, a possessive becomes `til`: `bilen hans` is `bilen til Ola`."""
         passage = self.passage
         before, after = passage.near(word, -1), passage.near(word, 1)
+        is_thing = passage.forms[word] in ("den", "det") and phrase.capital is Capital.UNKNOWN
+        if is_thing and _THING.fullmatch(text) and not passage.opens(word):
+            text = text.lower()
         if not slot.is_possessive or passage.opens_mention(word, word + 1):
             return super().replace(word, text, phrase, slot)
         may_be_noun = _DEFINITE.search(before) or before in self.grammar.words["kin"]
