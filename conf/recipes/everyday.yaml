@@ -7,14 +7,14 @@ objective: {syntax_dropout: 0.35}
 joint:
   add_modifier_features: true
   fit_confidence: true
-  steps: 1100
+  steps: 800
   passages: 0.3
   sampling_weights:
-    {cs_faust: 2.5, da_cdt: 0.6, de_corefpro: 2.5, de_potsdamcc: 2, en_litbank: 0.5, fr_ancor: 0.5,
-     hu_korkor: 2, it_cdt: 1.5, sl_senticoref: 0.25}
+    {cs_faust: 2.5, da_cdt: 0.6, de_corefpro: 2.5, de_potsdamcc: 2, en_litbank: 0.5, hu_korkor: 2,
+     it_cdt: 1.5, sl_senticoref: 0.25}
   excerpts: 0.1
   windows: 2
-  batch: 3
+  batch: 4
   encoder_rate: 6.0e-4
   head_rate: 2.5e-4
   stored_rank: 64
