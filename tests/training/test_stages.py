@@ -229,7 +229,8 @@ def test_without_a_joint_stage_the_untrained_heads_never_serve(tmp_path, tiny_en
 
 @pytest.mark.parametrize("name", ["bundled", "gpu", "dfki-adapt", "maverick-de"])
 def test_the_long_recipes_run(tmp_path, tiny_encoder, tiny_data, name):
-    recipe = load_recipe(name, [*tiny.overrides(tiny_encoder), "tune.evaluations=1"])
+    # With evaluations, a stage that does not beat its start keeps the start's heads.
+    recipe = load_recipe(name, [*tiny.overrides(tiny_encoder), "tune.evaluations=0"])
     train(recipe, tiny_data, tmp_path, treebanks=["en_gum"])
     assert Specialisation.read(tmp_path / "treebanks/en_gum").heads
     assert len(predictions(tmp_path, "en_gum")) == 1

@@ -64,8 +64,10 @@ def test_a_run_that_is_broken_again_and_again_equals_an_unbroken_one(go, unbroke
                 result = go(tmp_path)
                 break
             except OSError:
-                assert not (tmp_path / "model.json").exists()
+                if (tmp_path / "model.json").exists():  # then only its description is missing
+                    assert storage.fingerprint(tmp_path) == unbroken[1][0]
     assert nth > 3 and result == unbroken[1]
+    assert (tmp_path / "provenance.json").is_file() and (tmp_path / "README.md").is_file()
     assert 14 < len(steps) < 14 + 9  # it took up checkpoints, and lost one step at most each time
     assert not list(tmp_path.rglob("*.partial")) and not (tmp_path / "checkpoints").exists()
 
