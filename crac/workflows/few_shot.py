@@ -11,6 +11,7 @@ from crac.errors import CracError
 from crac.files import atomic_path
 from crac.inference.routing import choose_route
 from crac.model import mixing, storage
+from crac.model.sharing.history import provenance_of
 from crac.training.recipe import Recipe, load_recipe
 from crac.workflows.matrix import treebanks_of
 
@@ -95,6 +96,7 @@ def make_bases(
             shutil.rmtree(base, ignore_errors=True)  # made again from `model`, which may be another
             with atomic_path(base) as draft:
                 storage.link_model(model, others, draft)
+                provenance_of(model).write(draft)
                 if start is not None:
                     start.write(draft / storage.TREEBANKS / target)
     return bases

@@ -53,6 +53,8 @@ def test_every_way_to_serve_a_language_that_was_left_out(
     assert list(record(out / "without-no")["data"]) == ["de_potsdamcc", "en_gum"]
     fused = storage.Specialisation.read(out / TARGET / "seed-0/fused-2/treebanks" / TARGET)
     assert fused.layout.fused == 2
+    history = json.loads((out / TARGET / "seed-0/fused-2/provenance.json").read_bytes())
+    assert [training["name"] for training in history["trainings"]] == ["without-no", "fused-2"]
 
     forbid_computing(monkeypatch)
     assert crac("transfer", *arguments, "stages=[joint,adapt]").stdout == first.stdout
