@@ -12,11 +12,10 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from corpora import dev_documents
+from corpora import OUTSIDE_THE_NINE, as_responses, dev_documents, match_for
 
 from crac.corpus.document import Document, Word
 from crac.corpus.files.treebanks import find_treebanks
-from crac.corpus.heads import has_placeholder_heads
 from crac.inference.predictor import Predictor
 from crac.model.sharing.history import record_scores
 from crac.model.sharing.runs import score_of
@@ -44,7 +43,7 @@ def main() -> None:
     parser.add_argument("--model")
     parser.add_argument("--precision", default="fp32")
     parser.add_argument("--no-syntax", action="store_true")
-    parser.add_argument("--skip", nargs="*", default=["cs_faust", "de_parcorfull", "fr_ancor"])
+    parser.add_argument("--skip", nargs="*", default=OUTSIDE_THE_NINE)
     parser.add_argument("--threshold", type=float)
     parser.add_argument("--record", action="store_true", help="into the model's provenance.json")
     options = parser.parse_args()
@@ -56,8 +55,8 @@ def main() -> None:
         keys = dev_documents(options.data, name)
         inputs = map(without_syntax, keys) if options.no_syntax else keys
         found = predictor.predict(inputs, predictor.route(name), threshold=options.threshold)
-        responses = [key.with_entities(own.entities) for key, own in zip(keys, found, strict=True)]
-        match = "exact" if has_placeholder_heads(keys) else "head"
+        responses = as_responses(keys, found)
+        match = match_for(keys)
         counts[name] = counts_by_document(keys, responses, match=match)
         show(name, interval(counts[name]))
         if options.record:

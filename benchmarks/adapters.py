@@ -8,11 +8,13 @@ The gain is over the third row, with a 95% interval from a paired bootstrap of d
 """
 
 import argparse
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from corpora import dev_documents
+from corpora import OUTSIDE_THE_NINE, as_responses, match_for
 
 from crac.corpus.document import Document
 from crac.corpus.files.treebanks import find_treebanks, read_all
@@ -26,11 +28,9 @@ TRAIN_WORDS = 8000
 
 
 def beginning(documents: Sequence[Document]) -> list[Document]:
-    taken: list[Document] = []
-    for document in documents:
-        if sum(len(own.words) for own in taken) < TRAIN_WORDS:
-            taken.append(document)
-    return taken
+    """The first documents that reach `TRAIN_WORDS`."""
+    ends = list(accumulate(len(document.words) for document in documents))
+    return list(documents[: bisect_left(ends, TRAIN_WORDS) + 1])
 
 
 def count(
@@ -38,9 +38,8 @@ def count(
 ) -> dict[str, list[Counts]]:
     counts = {}
     for name, keys in data.items():
-        found = predictor.predict(keys, route(name))
-        responses = [key.with_entities(own.entities) for key, own in zip(keys, found, strict=True)]
-        counts[name] = counts_by_document(keys, responses, match="head")
+        responses = as_responses(keys, predictor.predict(keys, route(name)))
+        counts[name] = counts_by_document(keys, responses, match=match_for(keys))
     return counts
 
 
@@ -60,11 +59,11 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", action="append")
     parser.add_argument("--precision", default="auto")
-    parser.add_argument("--skip", nargs="*", default=["cs_faust", "de_parcorfull", "fr_ancor"])
+    parser.add_argument("--skip", nargs="*", default=OUTSIDE_THE_NINE)
     options = parser.parse_args()
     models, files = options.model or [None], find_treebanks(options.data)
     names = sorted({name for name, own in files.items() if own.dev} - {*options.skip})
-    dev = {name: dev_documents(options.data, name) for name in names}
+    dev = {name: read_all(files[name].dev) for name in names}
     print(" ".join(names))
     with TemporaryDirectory() as shared:
         link_model(locate(models[0]), {}, Path(shared))

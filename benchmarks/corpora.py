@@ -1,15 +1,27 @@
 """Real documents for the benchmarks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from crac.corpus.document import Document, Entity, Mention, Word
 from crac.corpus.files.treebanks import find_treebanks, read_all
+from crac.corpus.heads import has_placeholder_heads
+
+OUTSIDE_THE_NINE = ("cs_faust", "de_parcorfull", "fr_ancor")
 
 
 def dev_documents(data: Path, treebank: str) -> list[Document]:
     return read_all(find_treebanks(data, [treebank], split="dev")[treebank].dev)
+
+
+def as_responses(keys: Sequence[Document], found: Iterable[Document]) -> list[Document]:
+    """The keys' own words and trees, with the predicted entities."""
+    return [key.with_entities(own.entities) for key, own in zip(keys, found, strict=True)]
+
+
+def match_for(keys: Sequence[Document]) -> str:
+    return "exact" if has_placeholder_heads(keys) else "head"
 
 
 def moved(mention: Mention, by: int) -> Mention:

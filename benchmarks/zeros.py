@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import mean
 
 from accuracy import without_syntax
+from corpora import as_responses
 
 from crac.corpus.document import Document
 from crac.corpus.files.treebanks import find_treebanks
@@ -42,9 +43,7 @@ def measure(predictor: Predictor, name: str, source: Source, *, syntax: bool) ->
         written = write_conllu(source, responses[way])
         responses[way] = read_conllu(Source.from_bytes(source.name, written.encode()))
     for way in ("gold", "bare"):
-        responses[way] = [
-            k.with_entities(r.entities) for k, r in zip(keys, responses[way], strict=True)
-        ]
+        responses[way] = as_responses(keys, responses[way])
     zeros = score_zeros(keys, responses["predicted"])
     return [
         *(score_documents(keys, documents).conll for documents in responses.values()),
