@@ -4,11 +4,10 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
-import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from crac.errors import InputError
-from crac.source import Source
+from crac.strict_yaml import read_yaml
 
 _S = TypeVar("_S", bound="Settings")
 
@@ -50,13 +49,3 @@ def load_yaml(kind: type[_S], path: Path) -> _S:
         return kind.model_validate(read_yaml(path))
     except ValidationError as error:
         raise InputError(path, None, first_problem(error)) from error
-
-
-def read_yaml(path: Path) -> Any:
-    try:
-        return yaml.safe_load(Source.from_path(path).read_text())
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise InputError(path, line, f"not YAML: {error.problem}") from error
-    except yaml.YAMLError as error:
-        raise InputError(path, None, f"not YAML: {error}") from error

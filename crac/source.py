@@ -1,6 +1,7 @@
 """Where input comes from: a file on disk, a member of a zip, or bytes in memory."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,6 +14,22 @@ from crac.errors import InputError
 
 # RuntimeError is what zipfile raises for a password or an unknown compression method.
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+
+CR_END = r"\r(?:(?<!\r\r)\r*+\n)?"
+"""CR, CRLF, or CR CR LF, which is what a program on Windows makes of CRLF written as text."""
+LINE_END = re.compile(rf"\n|{CR_END}")
+_CR_END = re.compile(CR_END)
+
+
+def line_at(text: str, position: int) -> int:
+    """The number of the line that holds a position, from 1."""
+    return _with_lf(text[:position]).count("\n") + 1
+
+
+def _with_lf(text: str) -> str:
+    if "\r" in text and "\r\r" not in text:
+        return text.replace("\r\n", "\n").replace("\r", "\n")  # the same, but faster
+    return _CR_END.sub("\n", text) if "\r" in text else text
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +94,26 @@ class Source:
     def read_text(self) -> str:
         """The UTF-8 text without its BOM; line ends are left as they are."""
         try:
-            return self.read_bytes().decode("utf-8-sig")
+            text = self.read_bytes().decode("utf-8-sig")
         except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + self.first_line
-            cause = f"byte 0x{error.object[error.start]:02x} is not UTF-8; save the file as UTF-8"
-            raise InputError(self, line, cause) from None
+            before = error.object[: error.start].decode()
+            raise self._not_utf8(
+                before, f"byte 0x{error.object[error.start]:02x} is not UTF-8"
+            ) from None
+        if (nul := text.find("\0")) >= 0:
+            raise self._not_utf8(text[:nul], "has a NUL byte, as UTF-16 and damaged files do")
+        return text
+
+    def read_lines(self) -> list[str]:
+        """The lines without their ends, and without the BOMs that joined files have inside.
+
+        Unlike `str.splitlines`, it ends no line at a form feed or at one of Unicode's separators.
+        """
+        return _with_lf(self.read_text()).replace("\n\ufeff", "\n").split("\n")
+
+    def _not_utf8(self, before: str, cause: str) -> InputError:
+        line = self.first_line + line_at(before, len(before)) - 1
+        return InputError(self, line, f"{cause}; save the file as UTF-8")
 
     @contextmanager
     def open_zip(self) -> Iterator[zipfile.ZipFile]:

@@ -21,7 +21,8 @@ from pydantic import (
 from crac.errors import CracError, InputError
 from crac.model.config import AdapterConfig, GeneratorConfig, ModelConfig, Share
 from crac.resources import CONF
-from crac.settings import Settings, first_problem, read_yaml
+from crac.settings import Settings, first_problem
+from crac.strict_yaml import parse_yaml, read_yaml
 from crac.training.engine.settings import TrainerSettings
 
 Ranking = Literal["loss", "loss_per_word", "entropy"]
@@ -30,6 +31,7 @@ StageName = Literal["joint", "generator", "adapt", "tune", "calibrate"]
 _Name = Annotated[str, BeforeValidator(lambda name: "no" if name is False else name)]
 _DEFAULTS_OF_VERSION_1 = {"model": {"heads": {"zeros": False}}, "objective": {"bare_zeros": 0.0}}
 """Where they differ from today's, so that an older recipe trains the model that it always did."""
+_OMEGACONF_ERRORS = (OmegaConfBaseException, RecursionError)
 
 
 class DataSettings(Settings):
@@ -145,7 +147,7 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
     """`name` is that of a recipe in conf/recipes, or the path of a YAML file."""
     path = _find(name)
     layers = [_read(CONF / "default.yaml"), _read(path)]
-    if layers[1].get("version") == 1:
+    if not OmegaConf.is_interpolation(layers[1], "version") and layers[1].get("version") == 1:
         layers.insert(1, OmegaConf.create(_DEFAULTS_OF_VERSION_1))
     _check(layers, str(path))
     for override in overrides:
@@ -153,8 +155,12 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
         if not (key and equals):
             raise CracError(f"'{override}' is not an override of the form key=value")
         try:
+            parse_yaml(value, override)  # OmegaConf's own reader is less careful.
             layers.append(OmegaConf.from_dotlist([override]))
-        except (OmegaConfBaseException, yaml.YAMLError) as error:
+        except InputError as error:
+            cause = error.cause.replace("not YAML", "not a YAML value")
+            raise InputError(override, None, cause) from None
+        except (*_OMEGACONF_ERRORS, yaml.YAMLError) as error:
             raise CracError(f"{override}: '{value}' is not a YAML value") from error
         _check(layers, override)
     return _check(layers, str(path))
@@ -187,7 +193,7 @@ def _read(path: Path) -> DictConfig:
         raise InputError(path, None, "a recipe must be a YAML mapping of keys to values")
     try:
         return OmegaConf.create(values)
-    except OmegaConfBaseException as error:
+    except _OMEGACONF_ERRORS as error:
         raise InputError(path, None, str(error).splitlines()[0]) from error
 
 
@@ -196,5 +202,5 @@ def _check(layers: list[DictConfig], origin: str) -> Recipe:
         return Recipe.model_validate(OmegaConf.to_container(OmegaConf.merge(*layers), resolve=True))
     except ValidationError as error:
         raise InputError(origin, None, first_problem(error)) from error
-    except (OmegaConfBaseException, TypeError) as error:
+    except (*_OMEGACONF_ERRORS, TypeError) as error:
         raise InputError(origin, None, str(error).splitlines()[0]) from error
