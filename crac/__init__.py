@@ -37,7 +37,7 @@ def load(
     device: str | None = None,
     precision: str = "auto",
 ) -> "Resolver":
-    """Load the bundled model, or the one in a folder or under a hub id."""
+    """Load the default model, or the one in a folder, of a bundled name or under a hub id."""
     from crac.inference.api.resolver import Resolver
     from crac.inference.loading import load
 

@@ -1,4 +1,4 @@
-"""Where the configs, the bundled model and the examples are, in a checkout or a wheel."""
+"""Where the configs, the bundled models and the examples are, in a checkout or a wheel."""
 
 from pathlib import Path
 
@@ -7,4 +7,6 @@ _ROOT = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
 
 CONF = _ROOT / "conf"
 BUNDLED_MODEL = _ROOT / "adapters"
+NAMED_MODELS = _ROOT / "models"
+"""Each folder in it is a further bundled model."""
 EXAMPLES = _PACKAGE / "examples"

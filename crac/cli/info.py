@@ -14,7 +14,7 @@ def info(
     model: Annotated[
         str | None,
         typer.Argument(
-            help="A model or exported adapter, as a folder or hub id. Default: the bundled model."
+            help="A model or exported adapter: a folder, a hub id, or the name of a bundled model."
         ),
     ] = None,
     as_json: Json = False,

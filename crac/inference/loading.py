@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 
 from crac.inference.routing import ModelTreebanks
 from crac.model.sharing.exported import ExportedAdapter
-from crac.model.storage import locate
+from crac.model.storage import BundledName, bundled_models, locate
 
 if TYPE_CHECKING:
     from crac.inference.predictor import Predictor, Sources
@@ -23,7 +23,7 @@ class Origin:
     """How to load a model again."""
 
     sources: tuple[str, ...]
-    """None of them is the bundled model."""
+    """Without any, it is the default model."""
     device: str | None
     precision: str
     stamp: str
@@ -68,7 +68,14 @@ def stored_treebanks(sources: Sequence[str] | None) -> ModelTreebanks:
 
 
 def _from_anywhere(names: Sequence[str | Path]) -> tuple[str, ...]:
-    return tuple(str(Path(name).absolute() if Path(name).is_dir() else name) for name in names)
+    """Names that mean the same in any working directory."""
+
+    def lasting(name: str | Path) -> str:
+        if Path(name).is_dir() and not isinstance(name, BundledName):
+            return str(Path(name).absolute())
+        return BundledName(name) if name in bundled_models() else str(name)
+
+    return tuple(map(lasting, names))
 
 
 def _stamp(folders: list[Path]) -> str:

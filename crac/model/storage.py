@@ -17,7 +17,7 @@ from crac.errors import CracError, InputError
 from crac.files import atomic_path
 from crac.model.config import AdapterLayout, GeneratorConfig, ModelConfig, Thresholds, Vocabulary
 from crac.model.tensor_files import read_tensors, write_tensors
-from crac.resources import BUNDLED_MODEL
+from crac.resources import BUNDLED_MODEL, NAMED_MODELS
 from crac.settings import Settings, first_problem
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ TREEBANK_FILE = "treebank.json"
 TREEBANKS = "treebanks"
 GENERATOR = "generator"
 DEFAULT = "default"
-"""The name of the bundled model."""
+"""The name of the bundled model that serves where none is named."""
 SHARED_FILES = ("encoder.safetensors", "heads.safetensors", MODEL_FILE)
 
 _S = TypeVar("_S", bound=Settings)
@@ -161,10 +161,25 @@ class StoredGenerator:
             write_json(draft / "generator.json", description)
 
 
+class BundledName(str):
+    """The name of a bundled model, which no local folder can hide."""
+
+
+def bundled_models() -> dict[str, Path]:
+    named = (path.parent for path in sorted(NAMED_MODELS.glob(f"*/{MODEL_FILE}")))
+    return {DEFAULT: BUNDLED_MODEL} | {folder.name: folder for folder in named}
+
+
 def locate(source: str | Path | None, kind: str = "model") -> Path:
-    """The folder of the bundled model, of a local one, or of one fetched by its hub id."""
-    if source is None or (source == DEFAULT and not Path(DEFAULT).is_dir()):
+    """The folder of a local model, of a bundled one, or of one fetched by its hub id."""
+    if source is None:
         return BUNDLED_MODEL
+    is_local = Path(source).is_dir() and not isinstance(source, BundledName)
+    if kind == "model" and isinstance(source, str) and "/" not in source and not is_local:
+        if source not in (bundled := bundled_models()):
+            cause = f"no such model folder; the bundled models are {', '.join(bundled)}"
+            raise InputError(source, None, cause)
+        return bundled[source]
     if Path(source).exists():
         return Path(source)
     if isinstance(source, Path) or source.count("/") != 1 or Path(source).parent.exists():

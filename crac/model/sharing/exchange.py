@@ -98,7 +98,8 @@ def _choose_treebank(folder: Path, wanted: str | None, source: object) -> str:
 def _check_target(out: Path, model: Path) -> None:
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise InputError(out, None, "exists already; name a new or empty folder")
-    for kept in (storage.BUNDLED_MODEL, model / storage.TREEBANKS, model / storage.GENERATOR):
+    bundled = storage.bundled_models().values()
+    for kept in (*bundled, model / storage.TREEBANKS, model / storage.GENERATOR):
         if out.resolve().is_relative_to(kept.resolve()):
             raise InputError(out, None, "would change a model; name a folder outside it")
 

@@ -89,7 +89,8 @@ class ExportedAdapter:
         """Refuse a model with other shared weights than those that it was trained on."""
         own, found = self.provenance, shared_fingerprint(folder)
         if found != own.fingerprint:
-            source = source or ("the bundled model" if folder == storage.BUNDLED_MODEL else folder)
+            names = {path: name for name, path in storage.bundled_models().items()}
+            source = source or (f"the bundled model {names[folder]}" if folder in names else folder)
             cause = (
                 f"was made for the model {own.base.name} ({self.description.encoder.name}, shared "
                 f"weights {own.fingerprint}), and does not fit {source} (shared weights {found})"

@@ -120,8 +120,8 @@ def _released(fingerprint: str) -> Ancestor | None:
     """The model of a release that has these shared weights."""
     if credit := load_credits().releases.get(fingerprint):
         return Ancestor(role="model", name=str(credit.title), licence=credit.licence)
-    if (path := storage.BUNDLED_MODEL / PROVENANCE_FILE).is_file():
-        bundled = storage.read_json(path, Provenance)
+    paths = (folder / PROVENANCE_FILE for folder in storage.bundled_models().values())
+    for bundled in (storage.read_json(path, Provenance) for path in paths if path.is_file()):
         if bundled.fingerprint == fingerprint:
             return Ancestor(role="model", name=bundled.name, licence=bundled.licence)
     return None
