@@ -6,18 +6,20 @@ from dataclasses import replace
 from pathlib import Path
 
 import torch
+from torch import Tensor
 
 from crac.corpus.document import Document
 from crac.corpus.zeros import without_empty_nodes
 from crac.errors import CracError, InputError
 from crac.inference.decoding.decoder import DocumentDecoder
-from crac.inference.decoding.proposals import propose
+from crac.inference.decoding.proposals import Proposal, propose
 from crac.inference.member import EnsembleMember, open_model
 from crac.inference.routing import ModelTreebanks, Route
 from crac.model.features.featurise import aligned_segments
 from crac.model.features.windows import Segment
 from crac.model.generator.generator import Generator
 from crac.model.hardware import DTYPES, choose_device, choose_precision
+from crac.model.memory import BatchLimit, explaining_out_of_memory
 from crac.model.model import BaseModel
 from crac.model.sharing.exported import ExportedAdapter
 from crac.model.storage import GENERATOR, locate
@@ -25,6 +27,7 @@ from crac.model.storage import GENERATOR, locate
 # How much text is sorted into batches at once: it bounds memory and how far input is read ahead.
 _WORDS_AHEAD = {"cpu": 3000, "accelerator": 100_000}
 _MOST_DOCUMENTS_AHEAD = 4096
+_TO_SAVE_MEMORY = "free some, or choose a smaller model or the device cpu"
 
 Sources = str | Path | Sequence[str | Path] | None
 _Item = tuple[DocumentDecoder, tuple[Segment, ...]]
@@ -69,8 +72,10 @@ class Predictor:
                 if len(folders) > 1:
                     cause = "generates its mentions, so it cannot be part of an ensemble"
                     raise InputError(folder, None, cause)
-                generator = Generator.open(folder / GENERATOR).place(place, dtype)
-        models = (open_model(folder, place, dtype, adapters) for folder in folders)
+                generator = Generator.open(folder / GENERATOR)
+        with explaining_out_of_memory(place, _TO_SAVE_MEMORY):
+            generator = generator and generator.place(place, dtype)
+            models = [open_model(folder, place, dtype, adapters) for folder in folders]
         return cls(*models, generator=generator, adapters=adapters)
 
     def route(self, treebank: str | None = None, language: str | None = None) -> Route:
@@ -136,34 +141,48 @@ class Predictor:
             )
             for document in documents
         )
+        device, limit = self.model.encoder.device, BatchLimit("segments")
         for items in self._chunks(decoders):
-            with self._lock, torch.no_grad():
+            with self._lock, torch.no_grad(), explaining_out_of_memory(device, _TO_SAVE_MEMORY):
                 for member, treebank, specialisation in choices:
                     member.switch(treebank, specialisation)
-                finished = self._decode(items, singletons, generate=not given_mentions)
+                finished = self._decode(items, limit, singletons, generate=not given_mentions)
             if on_words is not None:
                 on_words(sum(cut[0].end - cut[0].start for _, cut in items if cut))
             yield from finished
 
     def _decode(
-        self, items: Sequence[_Item], singletons: bool, *, generate: bool
+        self, items: Sequence[_Item], limit: BatchLimit, singletons: bool, *, generate: bool
     ) -> list[Document]:
-        """The documents that these items finish."""
+        """The documents that these items finish. Encoding has no effects, so it can be retried."""
+        waiting = [item for item in items if item[1]]
+        encoded: list[tuple[Tensor, ...]] = []
+        finished = []
+        for decoder, cut in items:
+            if not cut:
+                finished.append(decoder.finish(singletons=singletons))
+                continue
+            if not encoded:
+                encoded, proposals = limit.attempt(
+                    lambda size: self._encode(waiting[:size], generate=generate), len(waiting)
+                )
+                del waiting[: len(encoded)]
+            decoder.decode(cut[0], encoded.pop(0), proposals.get(cut[0]))
+        return finished
+
+    def _encode(
+        self, items: Sequence[_Item], *, generate: bool
+    ) -> tuple[list[tuple[Tensor, ...]], dict[Segment, Proposal]]:
+        """For each item, every member's word vectors; and the generator's mentions."""
         encoded = [
-            iter(member.model.encoder([cut[number] for _, cut in items if cut]))
+            member.model.encoder([cut[number] for _, cut in items])
             for number, member in enumerate(self._members)
         ]
         proposals = {}
         if self.generator is not None and generate:
-            texts = [(decoder.models[0].features, cut[0]) for decoder, cut in items if cut]
+            texts = [(decoder.models[0].features, cut[0]) for decoder, cut in items]
             proposals = propose(self.generator, texts)
-        finished = []
-        for decoder, cut in items:
-            if cut:
-                decoder.decode(cut[0], [next(stream) for stream in encoded], proposals.get(cut[0]))
-            else:
-                finished.append(decoder.finish(singletons=singletons))
-        return finished
+        return list(zip(*encoded, strict=True)), proposals
 
     def _chunks(self, decoders: Iterable[DocumentDecoder]) -> Iterator[list[_Item]]:
         budget = self.words_ahead

@@ -1,5 +1,7 @@
 """Choosing a device and a number format, and moving arrays to that device and back."""
 
+import re
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -8,15 +10,32 @@ from crac.errors import CracError
 from crac.model.kernels import cpu_has_avx2, cpu_has_bf16
 
 DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16, "fp32": torch.float32, "int8": torch.int8}
+_DEVICE_NAME = re.compile(r"(cpu|cuda|mps|xpu)(:(0|[1-9][0-9]?))?")
+
+
+def named_device(name: str | None) -> torch.device:
+    """The device of that name, or the default one, without touching it."""
+    if name is None:
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    if not _DEVICE_NAME.fullmatch(str(name)):
+        raise CracError(f"cannot use the device '{name}': choose cpu, cuda, cuda:N, mps or xpu")
+    return torch.device(name)
 
 
 def choose_device(name: str | None) -> torch.device:
-    if name is None:
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    """The same, with its index, once it has computed something."""
+    device = named_device(name)
+    if device.type == "mps" and not torch.backends.mps.is_available():
+        raise CracError(
+            f"cannot use the device '{device}': it needs a Mac whose GPU torch supports"
+        )
     try:
-        return torch.empty(0, device=name).device
-    except (RuntimeError, AssertionError, ImportError) as error:
-        raise CracError(f"cannot use the device '{name}': {str(error).splitlines()[0]}") from error
+        probe = torch.ones(1, device=device)
+        probe.cpu()
+    except (RuntimeError, AssertionError) as error:
+        cause = str(error).partition("\n")[0].partition(". ")[0]
+        raise CracError(f"cannot use the device '{device}': {cause}") from error
+    return probe.device
 
 
 def choose_precision(name: str, device: torch.device) -> str:
@@ -28,7 +47,8 @@ def choose_precision(name: str, device: torch.device) -> str:
     if name != "auto":
         raise CracError(f"unknown precision '{name}'; choose auto, {', '.join(DTYPES)}")
     if device.type == "cuda":
-        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
+        with torch.cuda.device(device):  # torch asks the current card
+            return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     return "bf16" if device.type == "cpu" and cpu_has_bf16() else "fp32"
 
 
