@@ -21,8 +21,8 @@ LINE_END = re.compile(rf"\n|{CR_END}")
 _CR_END = re.compile(CR_END)
 
 
-def line_at(text: str, position: int) -> int:
-    """The number of the line that holds a position, from 1."""
+def line_at(text: str, position: int | None = None) -> int:
+    """The number, from 1, of the line that holds a position, or else the end of the text."""
     return _with_lf(text[:position]).count("\n") + 1
 
 
@@ -112,7 +112,7 @@ class Source:
         return _with_lf(self.read_text()).replace("\n\ufeff", "\n").split("\n")
 
     def _not_utf8(self, before: str, cause: str) -> InputError:
-        line = self.first_line + line_at(before, len(before)) - 1
+        line = self.first_line + line_at(before) - 1
         return InputError(self, line, f"{cause}; save the file as UTF-8")
 
     @contextmanager

@@ -9,7 +9,7 @@ import yaml
 from crac.errors import InputError
 from crac.source import Source, line_at
 
-_MAX_DEPTH, _MAX_VALUES, _MAX_INTEGER = 30, 100_000, 2**64
+_MAX_DEPTH, _MAX_VALUES, _MAX_REFERENCES, _MAX_INTEGER = 30, 100_000, 10, 2**64
 _INTEGER, _MERGE, _DATE = (f"tag:yaml.org,2002:{name}" for name in ("int", "merge", "timestamp"))
 _NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
 _OCTAL = re.compile(r"[-+]?0[0-7_]+")
@@ -88,6 +88,8 @@ class _Loader(yaml.SafeLoader):
             raise self._error(
                 mark, f"{shown} has a no-break or other special space; use plain ones"
             )
+        if text.count("${") > _MAX_REFERENCES:  # OmegaConf takes minutes to fail on a deep nest
+            raise self._error(mark, f"{shown} has more than {_MAX_REFERENCES} references")
         if node.tag in (self.DEFAULT_SCALAR_TAG, _MERGE):
             return
         try:

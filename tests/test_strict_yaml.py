@@ -62,7 +62,7 @@ def test_a_fault_is_located_in_every_kind_of_file(tmp_path, load, text, message)
         ("&a [*a]", "the alias *a holds itself"),
         ("9" * 5000, "cannot read '999"),
         ("[" * 5000, "nested more than 30 deep"),
-        ("${" * 400 + "a" + "}" * 400, ""),
+        ("${" * 400 + "a" + "}" * 400, "more than 10 references"),
     ],
     ids=lambda value: value[:16],
 )

@@ -4,6 +4,7 @@ from typing import NoReturn
 
 from crac.corpus.document import Document
 from crac.errors import InputError
+from crac.source import line_at
 
 MAX_DOCUMENT_WORDS = 2_000_000
 MAX_DOCUMENT_CHARACTERS = 30_000_000
@@ -38,7 +39,7 @@ def check_text_limits(text: str, source: object, *, is_spaced: bool = True) -> N
         refuse_document(source, None, len(chunks))
     longest = max(chunks, key=len, default="")
     if len(longest) > MAX_WORD_CHARACTERS:
-        _refuse_word(source, text.count("\n", 0, text.index(longest)) + 1, len(longest))
+        _refuse_word(source, line_at(text, text.index(longest)), len(longest))
 
 
 def refuse_document(source: object, line: int | None, n_words: int) -> NoReturn:

@@ -63,3 +63,8 @@ class Format:
     @property
     def is_annotated(self) -> bool:
         return self.rewrite is not None or self.needs_skeleton or self.is_export
+
+
+def unmarked(start: bytes) -> bytes:
+    """Without a BOM and NULs, so that an export in UTF-16 is refused, and not passed over."""
+    return start.lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\0", b"")

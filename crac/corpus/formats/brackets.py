@@ -10,12 +10,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from crac.corpus.document import Entity, Mention, mention_order
+from crac.corpus.formats.names import named
+from crac.corpus.formats.notes import quoted
 from crac.errors import InputError
 
 DECLARATION = "eid-etype-head-other"
 
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 _PART = re.compile(r"(.+)\[([0-9]+)/([0-9]+)\]")
+_MAX_DIGITS = 9
 
 
 @dataclass(slots=True, eq=False)
@@ -44,7 +47,9 @@ class BracketReader:
         while position < len(value):
             match = _BRACKET.match(value, position)
             if not match:
-                raise InputError(self._source, line, f"cannot read the brackets of Entity={value}")
+                raise InputError(
+                    self._source, line, f"cannot read the brackets of Entity={named(value)}"
+                )
             position = match.end()
             if match[3]:
                 self._close(match[3], word, line)
@@ -52,7 +57,8 @@ class BracketReader:
             attributes = dict(zip(fields, match[1].split("-"), strict=False))
             label = attributes.get("eid") or attributes.get("GRP")
             if not label:
-                cause = f"no entity id in {match[0]} under global.Entity = {'-'.join(fields)}"
+                cause = f"no entity id in {named(match[0])} under global.Entity = "
+                cause += named("-".join(fields))
                 raise InputError(self._source, line, cause)
             self._start(label, attributes.get("head", ""), word, line)
             if match[2]:
@@ -61,7 +67,9 @@ class BracketReader:
     def end_sentence(self) -> None:
         for mention in self._unfinished:
             fault = "is not closed" if mention.is_open else f"has no part {mention.parts_done + 1}"
-            cause = f"the mention of {mention.entity} that opens here {fault} in its sentence"
+            cause = (
+                f"the mention of {named(mention.entity)} that opens here {fault} in its sentence"
+            )
             raise InputError(self._source, mention.line, cause)
 
     def entities(self) -> tuple[Entity, ...]:
@@ -73,6 +81,8 @@ class BracketReader:
 
     def _start(self, label: str, head: str, word: int, line: int) -> None:
         match = _PART.fullmatch(label) if label[-1] == "]" else None
+        if match and max(len(match[2]), len(match[3])) > _MAX_DIGITS:
+            raise InputError(self._source, line, f"{quoted(label)} has too many parts")
         entity, part, n_parts = (match[1], int(match[2]), int(match[3])) if match else (label, 1, 1)
         if part == 1:
             mention = _Unfinished(entity, line, n_parts)
@@ -83,13 +93,17 @@ class BracketReader:
                 if awaited == (entity, part, n_parts) and not mention.is_open:
                     break
             else:
-                raise InputError(self._source, line, f"{label} does not follow a part {part - 1}")
+                raise InputError(
+                    self._source, line, f"{named(label)} does not follow a part {part - 1}"
+                )
         mention.head, mention.is_open = head or mention.head, True
         self._open[label].append((mention, word))
 
     def _close(self, label: str, word: int, line: int) -> None:
         if not self._open[label]:
-            raise InputError(self._source, line, f"a mention of {label} is closed but not opened")
+            raise InputError(
+                self._source, line, f"a mention of {named(label)} is closed but not opened"
+            )
         mention, start = self._open[label].pop()
         mention.words.extend(range(start, word + 1))
         mention.parts_done, mention.is_open = mention.parts_done + 1, False
@@ -97,8 +111,9 @@ class BracketReader:
             return
         self._unfinished.remove(mention)
         words, head = tuple(sorted(set(mention.words))), mention.head or "1"
-        if not head.isdecimal() or not 1 <= int(head) <= len(words):
-            cause = f"the head of {mention.entity} is {head!r}, not a number from 1 to {len(words)}"
+        if not (head.isdecimal() and len(head) <= _MAX_DIGITS and 1 <= int(head) <= len(words)):
+            cause = f"the head of {named(mention.entity)} is {quoted(head)}, "
+            cause += f"not a number from 1 to {len(words)}"
             raise InputError(self._source, mention.line, cause)
         self._mentions[mention.entity].append(Mention(words, words[int(head) - 1]))
 

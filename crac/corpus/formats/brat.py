@@ -10,6 +10,7 @@ from crac.corpus.document import Document
 from crac.corpus.formats.base import Format, ReadOptions
 from crac.corpus.formats.counting import in_code_points
 from crac.corpus.formats.letters import tokenised
+from crac.corpus.formats.names import named
 from crac.corpus.formats.notes import Notes, quoted
 from crac.corpus.formats.placing import Span
 from crac.corpus.formats.standoff import (
@@ -24,7 +25,8 @@ from crac.source import Source
 TEXT_SUFFIX = ".txt"
 
 _OFFSETS = r"\d{1,10}\s++\d{1,10}"
-_SPAN = re.compile(rf"(T\S++)\s++(\S++)\s++({_OFFSETS}(?: *; *{_OFFSETS})*+)(?:\s(.*))?")
+_SPAN = re.compile(rf"(?a)(T\S++)\s++(\S++)\s++({_OFFSETS}(?: *; *{_OFFSETS})*+)(?:\s(.*))?")
+_FIELD = re.compile(r"(?a)\S+")  # A no-break space is a part of its label.
 _ID = re.compile(r"[REAMN]\w*\d|\*")
 _OPENING = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?T\d+\t\S+ \d+ \d")
 
@@ -61,19 +63,19 @@ def _read_spans(source: Source, markup: Markup) -> tuple[list[str | None], list[
     """Gives the text that each span quotes, and the fields of all other lines."""
     quotes: list[str | None] = []
     rows: list[_Row] = []
-    for number, line in enumerate(re.split(r"\r\n?|\n", source.read_text()), 1):
+    for number, line in enumerate(source.read_lines(), 1):
         if not (line := line.strip()) or line.startswith("#"):
             continue
         if match := _SPAN.fullmatch(line):
             id, label, offsets, quote = match.groups()
             if id in markup.spans:
-                cause = f"{id} is also the id of line {markup.spans[id].line}"
+                cause = f"{named(id)} is also the id of line {markup.spans[id].line}"
                 raise InputError(source, number, cause)
             pairs = (map(int, fragment.split()) for fragment in offsets.split(";"))
-            markup.spans[id] = Span(tuple((start, end) for start, end in pairs), id, number)
+            markup.spans[id] = Span(tuple((start, end) for start, end in pairs), named(id), number)
             markup.labels[id].append(label)
             quotes.append(quote)
-        elif _ID.fullmatch((fields := line.split())[0]) and len(fields) > 1:
+        elif _ID.fullmatch((fields := _FIELD.findall(line))[0]) and len(fields) > 1:
             rows.append((number, fields))
         else:
             expected = "expected a line of brat, such as 'T1<tab>Person 0 4<tab>Anna'"
@@ -94,12 +96,12 @@ def _read_links(rows: list[_Row], markup: Markup, notes: Notes) -> None:
     for line, (id, kind, *arguments) in rows:
         if id[0] in "R*" and is_coreference(kind):
             if id != "*" and len(arguments) != 2:
-                cause = f"{id} must have two arguments, as in 'Coreference Arg1:T2 Arg2:T1'"
+                cause = f"{named(id)} must have two arguments, as in 'Coreference Arg1:T2 Arg2:T1'"
                 raise InputError(notes.source, line, cause)
             markup.links += pairwise([span(argument, line) for argument in arguments])
         elif id[0] in "AM":
-            if is_entity_feature(kind) and len(arguments) == 2:
-                markup.entity_ids[span(arguments[0], line)] = kind, arguments[1]
+            if is_entity_feature(kind) and len(arguments) >= 2:
+                markup.entity_ids[span(arguments[0], line)] = kind, " ".join(arguments[1:])
         else:
             notes.passed_over[kind.partition(":")[0] if id[0] == "E" else kind] += 1
     linked = {id for link in markup.links for id in link} | markup.entity_ids.keys()

@@ -13,8 +13,10 @@ from dataclasses import dataclass, field
 from crac.corpus.document import Document, Entity, Mention, Sentence, Word
 from crac.corpus.formats.base import Format, Losses
 from crac.corpus.formats.fitting import count_respaced, without_crossings, words_only
+from crac.corpus.formats.names import named
+from crac.corpus.text.offsets import writable
 from crac.errors import InputError
-from crac.source import Source
+from crac.source import LINE_END, Source
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +58,7 @@ class _Part:
 def read_conll2012(source: Source, *, entities: bool = True) -> list[Document]:
     """Each part is a document: `name` for part 0, then `name_part1` and so on."""
     documents = []
-    for part in _parts(source.read_text().split("\n"), str(source)):
+    for part in _parts(source.read_lines(), str(source)):
         word_column = _word_column(part, str(source))
         words: list[Word] = []
         sentences = []
@@ -73,14 +75,14 @@ def read_conll2012(source: Source, *, entities: bool = True) -> list[Document]:
 
 def write_conll2012(source: Source, documents: Iterable[Document]) -> str:
     """The text of `source` with the documents' entities in its coreference column."""
-    lines = source.read_text().split("\n")
+    lines, ends = source.read_lines(), LINE_END.findall(source.read_text())
     for part, document in zip(list(_parts(lines, str(source))), documents, strict=True):
         rows = part.rows
         old_cells = (row.cells[row.coreference_column] for row in rows)
         blank = next((cell for cell in old_cells if cell in _BLANKS), "-")
         for row, cell in zip(rows, _brackets(document), strict=True):
             lines[row.line - 1] = _with_coreference(lines[row.line - 1], row, cell, blank)
-    return "\n".join(lines)
+    return "".join(line + end for line, end in zip(lines, [*ends, ""], strict=True))
 
 
 def format_conll2012(documents: Iterable[Document]) -> str:
@@ -113,7 +115,7 @@ def _fit(document: Document, lost: Losses) -> Document:
 
 
 def _describe_unread(source: Source) -> str | None:
-    for part in _parts(source.read_text().split("\n"), str(source)):
+    for part in _parts(source.read_lines(), str(source)):
         first = _word_column(part, str(source)) + 1
         for rows, speaker in zip(part.sentences, _speakers(part), strict=True):
             cells = {cell for row in rows for cell in row.cells[first : row.coreference_column]}
@@ -147,11 +149,10 @@ def _parts(lines: list[str], name: str) -> Iterator[_Part]:
                 in_sentence = True
             part.sentences[-1].append(_Row(number, _split(line)))
     if part:
-        raise InputError(name, part.line, f"document {part.id} has no '#end document'")
+        raise InputError(name, part.line, f"document {named(part.id)} has no '#end document'")
 
 
 def _split(line: str) -> list[str]:
-    line = line.rstrip("\r")
     if "\t" in line.strip():
         cells = line.lstrip(" \t").split("\t")
         return [cell.strip(" ") for cell in cells] if " " in line else cells
@@ -265,12 +266,11 @@ def _with_coreference(line: str, row: _Row, cell: str, blank: str) -> str:
         start = line.rindex(old)
         filler = blank if "\t" in line else blank or "-"
         return line[:start] + (cell or filler) + line[start + len(old) :]
-    body = line.rstrip("\r")
-    return body + cell + line[len(body) :]
+    return line + cell
 
 
 def _cell(text: str) -> str:
-    return "_".join(text.split()) or "_"
+    return "_".join(writable(text).split()) or "_"
 
 
 FORMAT = Format(

@@ -27,7 +27,7 @@ FORMAT = Format(
     suffixes=(".conllu",),
     opening=re.compile(
         r"\s*+(?!# ?begin document\b)"
-        r"(?:# (?:newdoc|sent_id|global\.)|(?:#.*\n)*+[01][-.0-9]*(?:\t[^\t\n]+){9})"
+        r"(?:# (?:newdoc|sent_id|global\.)|(?:#[^\r\n]*+[\r\n]++)*+[01][-.0-9]*(?:\t[^\t\r\n]+){9})"
     ),
     read=lambda source, options: read_conllu(source, entities=options.entities),
     fit=_fit,

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from crac.corpus.formats.notes import quoted
 from crac.errors import InputError
 from crac.source import Source
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 
-_NEWDOC = re.compile(r"#\s*newdoc(?:\s+id\b)?(?:\s*=\s*|\s+|$)(.*?)\s*")
-_OTHER_ID = re.compile(r"([0-9]+)([-.])([1-9][0-9]*)")
+_NEWDOC = re.compile(r"#\s*newdoc(?:\s+id\b)?(?:\s*=\s*|\s+|$)(.*)")
+_OTHER_ID = re.compile(r"([0-9]{1,9})([-.])([1-9][0-9]{0,8})")
 
 
 @dataclass(slots=True)
@@ -33,7 +34,7 @@ class Block:
         """Which comment starts a document, and the id it gives (empty if none)."""
         for index, comment in enumerate(self.comments):
             if "newdoc" in comment and (match := _NEWDOC.fullmatch(comment)):
-                return index, match[1]
+                return index, match[1].rstrip()
         return None
 
     def nodes(self) -> list[list[str]]:
@@ -60,10 +61,9 @@ def read_blocks(source: Source) -> Iterator[list[Block]]:
 
 
 def _sentences(source: Source) -> Iterator[Block]:
-    text = source.read_text().replace("\r\n", "\n").replace("\r", "\n")
     block, has_words = Block(0), False
-    for number, line in enumerate(text.split("\n"), 1):
-        line = line.lstrip("\ufeff \t")  # joined files have a BOM in the middle
+    for number, line in enumerate(source.read_lines(), 1):
+        line = line.lstrip("\ufeff \t")
         stripped = line.rstrip()
         is_row = bool(stripped) and stripped[0] != "#"
         restarts = has_words and stripped.startswith(("1\t", "1-", "0.1\t"))
@@ -77,6 +77,8 @@ def _sentences(source: Source) -> Iterator[Block]:
             row = stripped.split("\t")
             if len(row) != 10:
                 raise InputError(source, number, _column_fault(row))
+            if len(stripped) < len(line):
+                row[MISC] += _end_of_value(row[MISC], line[len(stripped) :])
             block.first_row_line = block.first_row_line or number
             block.rows.append(row)
             has_words = has_words or row[ID] == "1"
@@ -91,6 +93,13 @@ def _sentences(source: Source) -> Iterator[Block]:
         yield block
     elif block.newdoc() or block.value("sent_id") or block.value("text"):
         raise InputError(source, block.line, "a sentence without words; is the file cut short?")
+
+
+def _end_of_value(misc: str, spaces: str) -> str:
+    """Which of the spaces that end a row are a value's, as is a no-break space in SpacesAfter."""
+    key, equals, _ = misc.rpartition("|")[2].partition("=")
+    is_free_text = equals and key.strip() not in ("Entity", "SpaceAfter")
+    return spaces.partition("\t")[0].rstrip(" ") if is_free_text else ""
 
 
 def _column_fault(row: list[str]) -> str:
@@ -118,7 +127,7 @@ def _check_ids(source: Source, block: Block) -> None:
         elif match and match[2] == "-" and n_words + 1 == int(match[1]) <= int(match[3]):
             token_end = int(match[3])
         else:
-            cause = f"ID {row[ID]!r} is out of sequence: expected word {n_words + 1}"
+            cause = f"ID {quoted(row[ID])} is out of sequence: expected word {n_words + 1}"
             raise InputError(source, line, cause)
     if n_words < max(token_end, 1):
         raise InputError(source, line, f"the sentence ends before its word {n_words + 1}")

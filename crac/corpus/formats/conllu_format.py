@@ -8,6 +8,7 @@ from crac.corpus.document import ROOT, Document, Sentence, Word
 from crac.corpus.formats.conllu_blocks import Block
 from crac.corpus.formats.conllu_nodes import node_ids
 from crac.corpus.formats.conllu_write import annotate
+from crac.corpus.text.offsets import writable
 
 
 def format_conllu(documents: Iterable[Document]) -> str:
@@ -36,7 +37,7 @@ def format_conllu(documents: Iterable[Document]) -> str:
 
 def _legal(text: str) -> str:
     """Composed characters and single inner spaces, as UD demands of a column."""
-    return unicodedata.normalize("NFC", " ".join(text.split())) or "_"
+    return unicodedata.normalize("NFC", " ".join(writable(text).split())) or "_"
 
 
 def _block(document: Document, sentence: Sentence, sent_id: str, enhanced: bool) -> Block:

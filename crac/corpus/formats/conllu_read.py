@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from crac.corpus.document import ROOT, Document, Sentence, Word
 from crac.corpus.formats.brackets import DECLARATION, BracketReader
 from crac.corpus.formats.conllu_blocks import DEPREL, HEAD, ID, MISC, UPOS, Block, read_blocks
+from crac.corpus.formats.notes import quoted
 from crac.errors import InputError
 from crac.source import Source
 
@@ -91,7 +92,8 @@ class _Reader:
             if row[ID].isdigit():
                 head = parents[row[ID]] = row[HEAD]
                 if head not in _ABSENT and (head not in numbers or "." in head):
-                    raise InputError(self.source, line, f"HEAD {head!r} is no word of its sentence")
+                    cause = f"HEAD {quoted(head)} is no word of its sentence"
+                    raise InputError(self.source, line, cause)
         rooted = {"0"}
         for word in parents:
             path = set()
@@ -121,11 +123,11 @@ class _Reader:
         for line, row in enumerate(block.rows, block.first_row_line):
             is_node = "-" not in row[ID]
             word += is_node
-            if "Entity=" not in row[MISC]:
+            if "Entity" not in row[MISC]:
                 continue
             for attribute in row[MISC].split("|"):
-                key, _, value = attribute.partition("=")
-                if key.strip() != "Entity":
+                key, equals, value = attribute.partition("=")
+                if not equals or key.strip() != "Entity":
                     continue
                 if not is_node:
                     raise InputError(self.source, line, "Entity= is on a multiword token's line")

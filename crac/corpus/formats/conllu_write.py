@@ -1,6 +1,7 @@
 """Putting entities into a CoNLL-U file, and changing nothing else in it but empty nodes."""
 
 import logging
+import re
 from collections.abc import Iterable
 
 from crac.corpus.document import Document
@@ -13,7 +14,7 @@ from crac.source import Source
 
 logger = logging.getLogger(__name__)
 
-_COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=")
+_COREFERENCE = re.compile(r"\s*(?:Entity|Bridge|SplitAnte)\s*=")
 
 
 def write_conllu(source: Source, documents: Iterable[Document]) -> str:
@@ -72,7 +73,7 @@ def _misc(column: str, brackets: str | None) -> str:
     attributes = [
         attribute
         for attribute in ([] if column == "_" else column.split("|"))
-        if not attribute.lstrip().startswith(_COREFERENCE)
+        if not _COREFERENCE.match(attribute)
     ]
     if brackets:
         later = (i for i, attribute in enumerate(attributes) if attribute.lower() > "entity=")

@@ -11,7 +11,8 @@ from crac.corpus.formats.notes import Notes, quoted
 from crac.corpus.formats.placing import Span
 from crac.errors import InputError
 
-_ASTRAL, _CRLF, _BARE_LF = "[\U00010000-\U0010ffff]", "\r\n", "(?<!\r)\n"
+_ASTRAL = "[\U00010000-\U0010ffff]"
+_CRLF, _NOT_TWO = r"(?<!\r)\r++\n", r"(?<!\r)(?:\r{2,}+)?\n"  # both take in CR CR LF
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +39,14 @@ def countings(text: str, *, has_bom: bool = False, is_file: bool = False) -> Ite
     """
     units = [("", ""), (_ASTRAL, "in UTF-16 units")]
     ends = [("", ""), (_CRLF, "with CRLF as one character")]
-    ends += [(_BARE_LF, "with each line end as two characters")] * is_file
+    ends += [(_NOT_TWO, "with each line end as two characters")] * is_file
     units, ends = ([own for own in kind if re.search(own[0], text)] for kind in (units, ends))
     for (unit, how), (end, ending), bom in product(units, ends, range(1 + has_bom)):
         counted, differences = [0], [-bom]
         pattern = "|".join(filter(None, (unit, end)))
         for match in re.finditer(pattern, text) if pattern else ():
-            differences.append(differences[-1] + (1 if match[0] == _CRLF else -1))
+            n_counted = 1 if end == _CRLF and match[0][-1] == "\n" else 2
+            differences.append(differences[-1] + len(match[0]) - n_counted)
             counted.append(match.end() - differences[-1])
         yield Counting(" and ".join(filter(None, (how, ending))), counted, differences)
 

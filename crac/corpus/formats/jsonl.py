@@ -23,10 +23,11 @@ from crac.corpus.formats.jsonl_clusters import (
 from crac.corpus.formats.jsonl_offsets import OFFSETS, TEXTS, WORDS, read_coreference
 from crac.corpus.formats.letters import tokenised
 from crac.corpus.formats.notes import Notes
+from crac.corpus.formats.strict_json import read_values
 from crac.corpus.text.detection import with_language
 from crac.corpus.text.given_speakers import speakers_of_text, speakers_of_tokens
 from crac.corpus.text.languages import AUTO, language_code, leaves_language_open
-from crac.corpus.text.offsets import check_text, from_tokens
+from crac.corpus.text.offsets import check_text, encodable, from_tokens
 from crac.errors import CracError, InputError
 from crac.source import Source
 
@@ -127,21 +128,11 @@ def _describe_unread(source: Source) -> str | None:
     records = (record for _, record in _records(source))
     keys = {key for record in records for key in record if key != _name_key(record)}
     keys -= set(_READ_KEYS)
-    return f"the key(s) {', '.join(sorted(keys))}" if keys else None
+    return encodable(f"the key(s) {', '.join(sorted(keys))}") if keys else None
 
 
 def _records(source: Source) -> Iterator[tuple[int, Record]]:
-    for number, line in enumerate(source.read_text().split("\n"), source.first_line):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            detail = str(error)
-            if isinstance(error, json.JSONDecodeError):
-                detail = f"{error.msg.removesuffix(' at')} at column {error.colno}"
-            cause = f"not valid JSON ({detail}); each line must hold one whole object"
-            raise InputError(source, number, cause) from None
+    for number, record in read_values(source, "each line must hold one whole object"):
         if not isinstance(record, dict):
             cause = f"expected one JSON object on each line, found {shown(record)}"
             raise InputError(source, number, cause)
@@ -155,7 +146,7 @@ def _name_key(record: Record) -> str | None:
 
 
 def _name(record: Record) -> str | None:
-    return str(record[key]) if (key := _name_key(record)) else None
+    return encodable(str(record[key])) if (key := _name_key(record)) else None
 
 
 def _language(record: Record, treebanks: Collection[str] | None) -> str | None:

@@ -43,7 +43,7 @@ def _mention(span: Any, head: Any, n_words: int) -> Mention:
     first, last = span
     if not 0 <= first <= last < n_words:
         raise CracError(
-            f"mention {span} is not a span of the {n_words} words; they count from 0 "
+            f"mention {shown(span)} is not a span of the {n_words} words; they count from 0 "
             "through the document, and the last is included"
         )
     if head is not None and not (type(head) is int and first <= head <= last):

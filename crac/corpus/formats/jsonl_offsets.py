@@ -89,7 +89,7 @@ def _offsets(value: object) -> _Clusters:
 def _placed(
     document: Document, given: _Clusters, line: int, notes: Notes
 ) -> tuple[Document, list[list[Mention]]]:
-    spans = [Span((own,), f"mention {list(own)}", line) for own in chain.from_iterable(given)]
+    spans = [Span((own,), f"mention {shown(own)}", line) for own in chain.from_iterable(given)]
     try:
         document, mentions = place(document, spans, notes)
     except InputError as error:

@@ -9,18 +9,18 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from crac.corpus.document import Document
-from crac.corpus.formats.base import Format, ReadOptions
-from crac.corpus.formats.json_arrays import read_array
+from crac.corpus.formats.base import Format, ReadOptions, unmarked
 from crac.corpus.formats.label_studio_tasks import Task
 from crac.corpus.formats.letters import tokenised
 from crac.corpus.formats.notes import Notes
 from crac.corpus.formats.standoff import Markup, note_missing_links
+from crac.corpus.formats.strict_json import read_array
 from crac.corpus.text.languages import language_code
 from crac.errors import CracError, InputError
 from crac.source import Source
 
 _EXPECTED = "expected Label Studio's JSON export: an array with an object for each task"
-_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:\[\s*+)?\{\s*+"')
+_START = re.compile(rb'\s*+(?:\[\s*+)?\{\s*+"')
 _SIGNS = [
     [re.compile(sign) for sign in signs]
     for signs in (
@@ -76,6 +76,7 @@ def _document(task: Task, text: str, source: Source, options: ReadOptions) -> Do
 
 
 def _recognises(start: bytes) -> bool:
+    start = unmarked(start)
     return bool(_START.match(start)) and any(all(s.search(start) for s in own) for own in _SIGNS)
 
 

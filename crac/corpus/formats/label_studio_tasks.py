@@ -6,9 +6,11 @@ from typing import Any
 
 from crac.corpus.formats.counting import in_code_points
 from crac.corpus.formats.jsonl_clusters import Record, is_list_of, shown
+from crac.corpus.formats.names import named
 from crac.corpus.formats.notes import Notes, quoted
 from crac.corpus.formats.placing import Span
 from crac.corpus.formats.standoff import Markup, is_coreference, is_entity_feature
+from crac.corpus.text.offsets import encodable
 from crac.errors import InputError
 from crac.source import Source
 
@@ -22,8 +24,8 @@ class Task:
         if not isinstance(record, dict):
             raise InputError(source, line, f"a task must be an object, not {shown(record)}")
         self._record = record
-        self.id = str(record["id"]) if type(record.get("id")) in (int, str) else None
-        self.name = f"task {self.id or number}"
+        self.id = encodable(str(record["id"])) if type(record.get("id")) in (int, str) else None
+        self.name = f"task {named(self.id or str(number))}"
         if not isinstance(data := record.get("data"), dict):
             if "annotation_id" in record or "annotator" in record:
                 cause = "this is Label Studio's JSON-MIN, which lacks the relations"
@@ -57,7 +59,9 @@ class Task:
         quotes, tags = self._read_regions(results, markup)
         self._read_relations(results, markup, notes)
         if len(tags) > 1:
-            raise self.error(f"it marks several texts ({', '.join(tags)}), and may mark only one")
+            raise self.error(
+                f"it marks several texts ({named(', '.join(tags))}), and may mark only one"
+            )
         errors = []
         for key in self.text_keys(tags):
             try:
@@ -102,7 +106,7 @@ class Task:
                 cause = f"a result of type {quoted(kind)} has the offsets {shown([start, end])}"
                 raise self.error(f"{cause}, which are no whole numbers; {_NEEDS_TEXT}")
             id = str(result.get("id") or f"#{number}")
-            span = Span(((start, end),), f"{self.name}: the span [{start}, {end}]", self.line)
+            span = Span(((start, end),), f"{self.name}: the span {shown([start, end])}", self.line)
             if markup.spans.setdefault(id, span) != span:
                 raise self.error(f"two spans have the id {quoted(id)}")
             if quotes.get(id) is None:

@@ -11,11 +11,11 @@ from typing import Any
 
 from crac.corpus.document import Document
 from crac.corpus.formats.base import Format, ReadOptions
-from crac.corpus.formats.json_arrays import read_array
-from crac.corpus.formats.jsonl_clusters import is_list_of
+from crac.corpus.formats.jsonl_clusters import is_list_of, shown
 from crac.corpus.formats.llm_skeleton import Answer, Unreadable, read_answers
 from crac.corpus.formats.llm_tokens import ZERO, fit_tokens, token_of, unspaced
-from crac.corpus.text.offsets import encodable
+from crac.corpus.formats.strict_json import read_array
+from crac.corpus.text.offsets import writable
 from crac.source import Source
 
 logger = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ def format_llm_json(documents: Sequence[Document]) -> str:
             _TEXTS: None if is_blind else texts,
         }
         lines.append(json.dumps(record, ensure_ascii=False))
-    return encodable("[\n" + ",\n".join(lines) + "\n]\n")
+    return writable("[\n" + ",\n".join(lines) + "\n]\n")
 
 
 def _parse(record: Any, skeleton: Document) -> Answer:
@@ -66,12 +66,11 @@ def _parse(record: Any, skeleton: Document) -> Answer:
     for number, cluster in enumerate(clusters or (), 1):
         for span in cluster:
             if not is_list_of(span, int) or len(span) != 2:
-                shown = json.dumps(span)[:60]
-                raise Unreadable(f"a mention must be [first token, last token], not {shown}")
+                raise Unreadable(f"a mention must be [first token, last token], not {shown(span)}")
             if not 0 <= span[0] <= span[1] < len(tokens):
                 raise Unreadable(
-                    f"mention {span} is not a span of the {len(tokens)} tokens; they count from 0 "
-                    "through the document, and the last is included"
+                    f"mention {shown(span)} is not a span of the {len(tokens)} tokens; they count "
+                    "from 0 through the document, and the last is included"
                 )
             answer.add(f"e{number}", *span)
     return answer

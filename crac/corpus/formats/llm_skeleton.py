@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 from crac.corpus.document import Document, Entity, mention_order
 from crac.corpus.formats.base import ReadOptions
 from crac.corpus.formats.llm_tokens import ZERO, mention_of, token_of, with_named_zeros
+from crac.corpus.formats.notes import quoted
 from crac.corpus.formats.realignment import comparable, realign
 from crac.corpus.limits import MAX_DOCUMENT_WORDS
 from crac.corpus.wellformed import legal_entities
@@ -111,7 +112,7 @@ def read_answers(
         documents.append(document if options.entities else document.with_entities(()))
         repairs.append(_Repairs(line, number, answer.repairs))
     if len(raw) < len(skeleton):
-        cause = f"ends before document {skeleton[len(raw)].id!r}: {counts}; truncated?"
+        cause = f"ends before document {quoted(skeleton[len(raw)].id)}: {counts}; truncated?"
         raise InputError(source, raw[-1][0] if raw else None, cause)
     if len(raw) > len(skeleton):
         raise InputError(source, raw[len(skeleton)][0], f"one document too many: {counts}")
@@ -189,9 +190,9 @@ def _words_of_tokens(
     repairs[_DROPPED] = len(words) - len({word for place in places.values() for word in place})
     if not _is_same_text(is_same, len(words)):
         raise Unreadable(
-            f"is not the text of the skeleton's {skeleton.id!r}, which begins "
-            f"{' '.join(words[:5])!r}: only {sum(is_same):,} of {len(is_same):,} token(s) are "
-            "its words"
+            f"is not the text of the skeleton's {quoted(skeleton.id)}, which begins "
+            f"{quoted(' '.join(words[:5]))}: only {sum(is_same):,} of {len(is_same):,} token(s) "
+            "are its words"
         )
     return places
 

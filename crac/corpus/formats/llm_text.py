@@ -14,7 +14,7 @@ from crac.corpus.formats.base import Format, Losses, ReadOptions
 from crac.corpus.formats.fitting import without_crossings
 from crac.corpus.formats.llm_skeleton import Answer, Unreadable, read_answers
 from crac.corpus.formats.llm_tokens import fit_tokens, token_of, unspaced
-from crac.corpus.text.offsets import encodable
+from crac.corpus.text.offsets import writable
 from crac.source import Source
 
 _MARK = re.compile(r"\[e[0-9]+\]?|e[0-9]+\]")
@@ -22,13 +22,12 @@ _BROKEN_MARK = re.compile(rf"{_MARK.pattern}|\|[^|]*[\[\]0-9]")
 
 
 def read_llm_text(source: Source, options: ReadOptions) -> list[Document]:
-    lines = enumerate(re.split(r"\r\n?|\n", source.read_text()), 1)
-    stripped = ((number, line.lstrip("\ufeff")) for number, line in lines)  # joined files have BOMs
-    return read_answers(source, options, [pair for pair in stripped if pair[1].strip()], _parse)
+    lines = [pair for pair in enumerate(source.read_lines(), 1) if pair[1].strip()]
+    return read_answers(source, options, lines, _parse)
 
 
 def format_llm_text(documents: Iterable[Document]) -> str:
-    return encodable("".join(_line(document) + "\n" for document in documents if document.words))
+    return writable("".join(_line(document) + "\n" for document in documents if document.words))
 
 
 def _line(document: Document) -> str:

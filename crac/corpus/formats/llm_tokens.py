@@ -21,7 +21,7 @@ def token_of(word: Word) -> str:
 
 
 def unspaced(form: str) -> str:
-    return re.sub(r"\s", "_", form)
+    return re.sub(r"[\s\0]", "_", form)
 
 
 def mention_of(document: Document, first: int, last: int) -> Mention:

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from crac.corpus.document import Document, Entity, Mention, mention_order
+from crac.corpus.formats.notes import quoted
 from crac.corpus.text.offsets import from_text
 from crac.errors import InputError
 from crac.source import Source
@@ -30,7 +31,7 @@ class _Span:
 
 
 def read_passages(source: Source, language: str) -> Iterator[Document]:
-    for number, line in enumerate(source.read_text().splitlines(), 1):
+    for number, line in enumerate(source.read_lines(), 1):
         if line.strip() and not line.startswith("#"):
             try:
                 yield parse_passage(line, language, f"{PurePath(source.name).stem}-{number}")
@@ -51,9 +52,9 @@ def parse_passage(line: str, language: str, id: str) -> Document:
         shown = text[span.start : span.end]
         # An abbreviation's full stop may lie outside the brackets.
         if not shown or starts[first] != span.start or text[span.end : offsets[last][1]].strip("."):
-            raise ValueError(f"the mention '{shown}' does not consist of whole words")
+            raise ValueError(f"the mention {quoted(shown)} does not consist of whole words")
         if bisect_right(sentence_starts, first) != bisect_right(sentence_starts, last):
-            raise ValueError(f"the mention '{shown}' crosses the end of a sentence")
+            raise ValueError(f"the mention {quoted(shown)} crosses the end of a sentence")
         head = last if span.head is None else bisect_right(starts, span.head) - 1
         entities[span.entity or number].append(Mention(tuple(range(first, last + 1)), head))
     return document.with_entities(

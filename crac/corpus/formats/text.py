@@ -6,7 +6,7 @@ from pathlib import PurePath
 from crac.corpus.document import Document
 from crac.corpus.formats.base import Format, Losses, ReadOptions
 from crac.corpus.formats.fitting import words_only
-from crac.corpus.text.offsets import encodable, from_text, with_text
+from crac.corpus.text.offsets import from_text, with_text, writable
 from crac.source import Source
 
 _LABEL_WITHIN = 100  # characters of a sentence
@@ -14,7 +14,7 @@ _LABEL_WITHIN = 100  # characters of a sentence
 
 def format_text(documents: Iterable[Document]) -> str:
     """The documents' texts, a blank line between them."""
-    texts = [encodable(with_text(document).text or "") for document in documents]
+    texts = [writable(with_text(document).text or "") for document in documents]
     return "\n".join(text if text.endswith("\n") else text + "\n" for text in texts if text)
 
 

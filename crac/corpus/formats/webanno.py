@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import PurePath
 
 from crac.corpus.document import Document
-from crac.corpus.formats.base import Format, ReadOptions
+from crac.corpus.formats.base import Format, ReadOptions, unmarked
 from crac.corpus.formats.letters import tokenised
 from crac.corpus.formats.notes import Notes
 from crac.corpus.formats.standoff import note_missing_links
@@ -68,5 +68,5 @@ FORMAT = Format(
     suffixes=(".tsv",),
     opening=re.compile(_OPENING),
     read=read_webanno,
-    recognises=lambda start: bool(re.match(_OPENING, start.decode("utf-8-sig", "replace"))),
+    recognises=lambda start: bool(re.match(_OPENING.encode(), unmarked(start))),
 )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
+from crac.corpus.formats.names import named
 from crac.corpus.formats.notes import Notes, quoted
 from crac.corpus.formats.placing import Span
 from crac.corpus.formats.standoff import (
@@ -77,7 +78,7 @@ def _span(rows: list[Row]) -> Span:
     divided = {row.token for row in rows if row.suffix}
     rows = [row for row in rows if row.suffix or row.token not in divided]
     offsets = min(row.offsets[0] for row in rows), max(row.offsets[1] for row in rows)
-    name = f"the span at {rows[0].token}{rows[0].suffix}"
+    name = f"the span at {named(rows[0].token + rows[0].suffix)}"
     return Span((offsets,), name, rows[0].line, may_split=True)
 
 
@@ -125,7 +126,9 @@ def _read_chains(layer: Layer, table: Table, notes: Notes) -> _Spans:
     for row, cells in _cells(layer, table):
         links = [found for items in cells for i in items if (found := _CHAIN_LINK.fullmatch(i))]
         if not links:
-            cause = f"expected a link of a chain, such as '*->1-2', in the layer {layer.name}"
+            cause = (
+                f"expected a link of a chain, such as '*->1-2', in the layer {named(layer.name)}"
+            )
             raise InputError(notes.source, row.line, cause)
         for link in links:
             key = int(link[2]), int(link[3])
@@ -152,7 +155,7 @@ def _read_relations(layer: Layer, table: Table, bases: dict[str, _Spans], notes:
             source = governor and _end(spans, base, governor[1], governor[2])
             target = governor and _end(spans, base, row.token + row.suffix, governor[3])
             if not (source and target):
-                cause = f"the relation from {quoted(item)} does not join two spans of {base}"
+                cause = f"the relation from {quoted(item)} does not join two spans of {named(base)}"
                 raise InputError(notes.source, row.line, cause)
             spans.markup.links.append((source, target))
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from crac.corpus.formats.names import named
 from crac.corpus.formats.notes import quoted
 from crac.corpus.limits import MAX_DOCUMENT_CHARACTERS
 from crac.corpus.text.edits import Offsets
@@ -56,7 +57,7 @@ def unescaped(text: str) -> str:
 
 
 def read_table(source: Source) -> Table:
-    lines = re.split(r"\r\n?|\n", source.read_text())
+    lines = source.read_lines()
     first = next((number for number, line in enumerate(lines) if line.strip()), 0)
     if not _VERSION.match(lines[first].strip()):
         cause = "expected '#FORMAT=WebAnno TSV 3.3' or another version 3; export as WebAnno TSV v3"
@@ -104,7 +105,7 @@ class _Reader:
             cause = f"the header declares {self._n_columns} column(s) of annotation"
             raise InputError(self._source, number, f"{cause}, and this row has {len(cells)}")
         if address + suffix in self._addresses:
-            raise InputError(self._source, number, f"a second row {address}{suffix}")
+            raise InputError(self._source, number, f"a second row {named(address + suffix)}")
         self._addresses.add(address + suffix)
         # Versions differ in what they escape, and the offsets show which is meant.
         fitting = (own for own in (form, unescaped(form)) if end - start in (_units(own), len(own)))

@@ -1,12 +1,18 @@
 """Putting the speakers that a caller or a JSON line names on a document's sentences."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, groupby
+from itertools import groupby, pairwise
 
 from crac.corpus.document import Document, Sentence
+from crac.corpus.text.offsets import writable
 from crac.errors import CracError
+from crac.source import LINE_END
+
+_ANY_BREAK = re.compile(rf"{LINE_END.pattern}|[\v\f\x1c-\x1e\x85\u2028\u2029]")
+"""These end lines only if the speakers do not fit otherwise: a chat's message may hold them."""
 
 
 def speakers_of_tokens(
@@ -35,18 +41,24 @@ def speakers_of_text(document: Document, speakers: Sequence[object]) -> Document
     """
     if not _are_names(speakers):
         raise CracError('"speakers" can have a name for each token only beside token lists')
-    lines = (document.text or "").splitlines(keepends=True)
-    starts = list(accumulate(map(len, lines), initial=0))[:-1]
-    if len(speakers) != len(lines):
-        starts = [start for start, line in zip(starts, lines, strict=True) if line.strip()]
-    if len(speakers) == len(starts):
-        return _by_line(document, starts, speakers)
+    text = document.text or ""
+    candidates = [starts for end in (LINE_END, _ANY_BREAK) for starts in _line_starts(text, end)]
+    for starts in candidates:
+        if len(speakers) == len(starts):
+            return _by_line(document, starts, speakers)
     if len(speakers) == len(document.sentences):
         return _spoken(document, speakers)
     raise CracError(
         f'"speakers" has {len(speakers)} item(s), and must have one for each of the text\'s '
-        f"{len(starts)} line(s) or for each of its {len(document.sentences)} sentence(s)"
+        f"{len(candidates[1])} line(s) or for each of its {len(document.sentences)} sentence(s)"
     )
+
+
+def _line_starts(text: str, end: re.Pattern[str]) -> tuple[list[int], list[int]]:
+    """Those of all lines, and of the lines that are not blank."""
+    edges = [0, *(match.end() for match in end.finditer(text)), len(text)]
+    lines = [(start, text[start:stop]) for start, stop in pairwise(edges) if start < stop]
+    return [start for start, _ in lines], [start for start, line in lines if line.strip()]
 
 
 def _by_line(document: Document, starts: list[int], speakers: Sequence[object]) -> Document:
@@ -74,4 +86,5 @@ def _are_names(items: Sequence[object]) -> bool:
 def _name(item: object) -> str | None:
     if isinstance(item, list | tuple):
         item = item[0] if item else None
-    return None if item in (None, "", "-", "_") else str(item)
+    is_nan = item != item  # as pandas gives a missing name
+    return None if is_nan or item in (None, "", "-", "_") else writable(str(item))

@@ -6,6 +6,7 @@ import regex
 
 from crac.corpus.document import Document
 from crac.corpus.text.edits import Copy
+from crac.source import CR_END
 
 _JOINERS = r"\u200c\u200d\ufe0f\U000e0020-\U000e007f"
 _IGNORED = regex.compile(rf"(?V1)[[\p{{Default_Ignorable_Code_Point}}\p{{Cf}}]--[{_JOINERS}]]+")
@@ -19,7 +20,7 @@ _IDLE_JOINER = regex.compile(
 )
 _JOINER = regex.compile(f"[{_JOINERS}]")
 _BLANK = regex.compile(r"\x1b\[[0-9;]*[mK]|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]")
-_LINE_BREAK = regex.compile(r"\r\n?|[\x85\u2028\u2029]")
+_LINE_BREAK = regex.compile(rf"{CR_END}|[\x85\u2028\u2029]")
 
 
 def visible(form: str) -> str:

@@ -32,7 +32,7 @@ def language_code(name: str | None, treebanks: Collection[str] = ()) -> str | No
             return own
     if code := _code(folded):
         return code
-    raise CracError(f"{name!r} is no language{_suggestion(folded)}")
+    raise CracError(f"{(name or '')[:60]!r} is no language{_suggestion(folded)}")
 
 
 def leaves_language_open(name: object) -> bool:

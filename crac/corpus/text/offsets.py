@@ -11,8 +11,12 @@ from crac.corpus.text.invisible import readable, visible
 from crac.corpus.text.scripts import check_script, has_unspaced
 from crac.corpus.text.tokenizer import FoundSentence, FoundWord, base_language, find_sentences
 from crac.corpus.text.verbatim import is_address
+from crac.errors import InputError
+from crac.source import line_at
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# In UTF-16 and UTF-32, the same low byte stands beside each letter of an alphabet.
+_WIDE_ENCODING = re.compile(r"([\0-\6])[^\0-\6]\1{1,3}[^\0-\6]\1")
 
 
 def from_text(
@@ -35,15 +39,18 @@ def from_text(
 def check_text(text: str, place: object, *, markdown: bool = False) -> None:
     """Refuse a string for what can be seen without tokenising it."""
     limits.check_text_limits(text, place, is_spaced=not (markdown or has_unspaced(text)))
+    if found := _WIDE_ENCODING.search(text):
+        cause = f"the text has {found[1]!r} between its letters, as UTF-16 does when it is misread"
+        raise InputError(place, line_at(text, found.start()), f"{cause}; save it as UTF-8")
     check_script(text, place)
 
 
 def _document(text: str, found: Iterable[FoundSentence], id: str, place: object) -> Document:
     words: list[Word] = []
     sentences: list[Sentence] = []
-    line, counted_to = 1, 0
+    line, counted_to, line_end = 1, 0, "\n" if "\n" in text else "\r"
     for own, speaker in found:
-        line += text.count("\n", counted_to, own[0].offsets[0])
+        line += text.count(line_end, counted_to, own[0].offsets[0])
         counted_to = own[0].offsets[0]
         sentences.append(Sentence(len(words), len(words) + len(own), speaker=speaker, line=line))
         if sentences[-1].end > limits.MAX_DOCUMENT_WORDS:
@@ -110,6 +117,11 @@ def with_text(document: Document) -> Document:
 def encodable(text: str) -> str:
     """Replace halves of characters, as cut-off emoji leave them, without moving any offset."""
     return _SURROGATE.sub("\ufffd", text)
+
+
+def writable(text: str) -> str:
+    """Fit for a file that can be read again: encodable, and with a space for each NUL."""
+    return text if text.isprintable() else encodable(text).replace("\0", " ")
 
 
 def _locate(sentences: Sequence[Sequence[str]], text: str) -> list[list[Offsets]] | None:

@@ -6,6 +6,7 @@ import regex
 
 from crac.corpus.text.edits import Edit
 from crac.errors import InputError
+from crac.source import line_at
 
 UNSPACED = (
     r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰ\uff9e\uff9f]"
@@ -56,7 +57,7 @@ def check_script(text: str, source: object) -> None:
         script = max(runs, key=lambda run: len(run[0])).lastgroup.replace("_", " ")
         cause = f"text in the {script} script cannot be split into words"
         advice = 'pass lists of tokens, in a file as the "sentences" of JSON Lines'
-        raise InputError(source, text.count("\n", 0, runs[0].start()) + 1, f"{cause}; {advice}")
+        raise InputError(source, line_at(text, runs[0].start()), f"{cause}; {advice}")
 
 
 def _words(run: str) -> Iterator[str]:

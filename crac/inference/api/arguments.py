@@ -1,7 +1,9 @@
 """From what a caller of the library passes to a document, with errors that show the fix."""
 
+import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import chain
 from numbers import Integral, Real
 from operator import index
 from typing import Any
@@ -44,6 +46,7 @@ def checked_threshold(threshold: object) -> float | None:
         return None
     if isinstance(threshold, bool) or not isinstance(threshold, Real):
         raise TypeError(f"threshold must be a number from 0 to 1, got {threshold!r}")
+    _check_size(threshold, "the threshold")
     if not 0 <= float(threshold) <= 1:
         raise CracError(f"the threshold is a probability, from 0 to 1, not {threshold}")
     return float(threshold)
@@ -101,6 +104,7 @@ def _with_speakers(document: Document, text: Text, speakers: object) -> Document
         for name in item if isinstance(item, list | tuple) else [item]:
             if not isinstance(name, str | Integral | None):
                 raise TypeError(f"a speaker must be a string or None, got {type(name).__name__}")
+            _check_size(name, f"document {document.id}: a speaker's number")
     try:
         if isinstance(text, str):
             return speakers_of_text(document, items)
@@ -112,6 +116,8 @@ def _with_speakers(document: Document, text: Text, speakers: object) -> Document
 def _with_mentions(document: Document, text: Text, mentions: Spans) -> Document:
     id = document.id
     spans = list(map(_pair, mentions))
+    for edge in chain.from_iterable(spans):
+        _check_size(edge, f"document {id}: a mention's offset")
     words = _covering(document, spans) if isinstance(text, str) else spans
     sentence_starts = [sentence.start for sentence in document.sentences]
     for span, (start, end) in zip(spans, words, strict=True):
@@ -140,6 +146,12 @@ def _check_tokens(sentences: object) -> None:
         for token in sentence:
             if not isinstance(token, str):
                 raise TypeError(f"a token must be a string, got {type(token).__name__}")
+
+
+def _check_size(value: object, name: str) -> None:
+    """Python can neither print every integer, nor make a float of it."""
+    if isinstance(value, int) and abs(value) > sys.float_info.max:
+        raise CracError(f"{name} has too many digits")
 
 
 def _pair(span: tuple[int, int]) -> tuple[int, int]:

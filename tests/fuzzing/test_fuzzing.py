@@ -1,0 +1,25 @@
+import random
+
+import pytest
+
+from tests.fuzzing.checks import check
+from tests.fuzzing.run import case
+from tests.fuzzing.samples import SAMPLES
+
+
+@pytest.mark.parametrize("target", SAMPLES)
+def test_any_input_gives_documents_that_can_be_written_or_our_own_error(target):
+    outcomes = []
+    for number in range(20 if target == "recipe" else 120):
+        try:
+            outcomes.append(check(target, *case(target, 0, number)))
+        except Exception as error:
+            error.add_note(f"python -m tests.fuzzing.run --only {target} --seed 0 --show {number}")
+            raise
+    assert set(outcomes) == {True, False}
+
+
+@pytest.mark.parametrize("target", SAMPLES)
+def test_the_samples_are_valid(target):
+    for sample in SAMPLES[target]:
+        assert check(target, {n: text.encode() for n, text in sample.items()}, random.Random(0))
