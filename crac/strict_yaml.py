@@ -12,6 +12,7 @@ from crac.source import Source, line_at
 _MAX_DEPTH, _MAX_VALUES, _MAX_REFERENCES, _MAX_INTEGER = 30, 100_000, 10, 2**64
 _INTEGER, _MERGE, _DATE = (f"tag:yaml.org,2002:{name}" for name in ("int", "merge", "timestamp"))
 _NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
+_STRAY_SPACE = re.compile(r"(?:\A-?|:)[^\S \n]|\s\Z")  # as in YAML that was copied from a web page
 _OCTAL = re.compile(r"[-+]?0[0-7_]+")
 
 
@@ -32,6 +33,10 @@ def parse_yaml(text: str, source: object) -> Any:
         raise InputError(source, line_at(text, error.position), cause) from None
 
 
+def _shown(text: str) -> str:
+    return repr(text if len(text) <= 40 else f"{text[:37]}...")
+
+
 class _Loader(yaml.SafeLoader):
     def __init__(self, text: str, source: object) -> None:
         super().__init__(text)
@@ -48,6 +53,13 @@ class _Loader(yaml.SafeLoader):
             super().fetch_more_tokens()
         except (ValueError, OverflowError):  # from an escape such as \U99999999
             raise self._error(self.get_mark(), "not YAML: a number is out of range") from None
+
+    def scan_plain(self) -> yaml.ScalarToken:
+        token = super().scan_plain()
+        if _STRAY_SPACE.search(token.value):
+            cause = f"{_shown(token.value)} has a no-break or other special space; use plain ones"
+            raise self._error(token.start_mark, cause)
+        return token
 
     def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
         event = self.peek_event()
@@ -81,13 +93,9 @@ class _Loader(yaml.SafeLoader):
 
     def _check_scalar(self, node: yaml.ScalarNode) -> None:
         mark, text = node.start_mark, node.value
-        shown = repr(text if len(text) <= 40 else f"{text[:37]}...")
+        shown = _shown(text)
         if _NO_CHARACTER.search(text):
             raise self._error(mark, f"{shown} holds a NUL or half a character")
-        if node.style is None and text != text.strip():
-            raise self._error(
-                mark, f"{shown} has a no-break or other special space; use plain ones"
-            )
         if text.count("${") > _MAX_REFERENCES:  # OmegaConf takes minutes to fail on a deep nest
             raise self._error(mark, f"{shown} has more than {_MAX_REFERENCES} references")
         if node.tag in (self.DEFAULT_SCALAR_TAG, _MERGE):
@@ -113,7 +121,7 @@ class _Loader(yaml.SafeLoader):
             if first := seen.get(key.value) or seen.get(value):
                 place = f"line {first.start_mark.line + 1}"
                 place = "this line" if first.start_mark.line == key.start_mark.line else place
-                cause = f"the key {key.value[:40]!r} is written twice, first on {place}"
+                cause = f"the key {_shown(key.value)} is written twice, first on {place}"
                 raise self._error(key.start_mark, f"{cause}; keep one, or join the two")
             seen[key.value] = seen[value] = key
 

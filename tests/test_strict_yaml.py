@@ -41,6 +41,7 @@ CHAINED = "a0: &a0 []\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in ran
         ('a: "b\\0"', "1: 'b\\x00' holds a NUL"),
         ("a: 1\nb: \x1b", "2: not YAML: the character '\\x1b' is not allowed"),
         ("a:\n\xa0\xa0b: 1", "2: '\\xa0\\xa0b' has a no-break or other special space"),
+        ("a:\xa01\nb: 2", "1: 'a:\\xa01 b' has a no-break or other special space"),
         ("[a]: 1", "1: a key must be a name"),
         ("a: 1\n---\na: 2", "2: not YAML: expected a single document"),
         ("a: 1".encode("utf-16-le").decode(), "1: has a NUL byte"),

@@ -182,13 +182,27 @@ def test_special_spaces_in_a_word_are_kept(form):
 @pytest.mark.parametrize(
     "spans",
     [
+        "T1\tM\xa00\xa04\tAnna\nT2\tM\xa010\xa013\ther\nR1\tCoref\xa0Arg1:T1\xa0Arg2:T2",
         "T1\tEntity\xa01 0 4\tAnna\nT2\tEntity\xa01 10 13\ther",
         "T1\tM 0 4\tAnna\nT2\tM 10 13\ther\nA1\tcluster T1 Anna\xa0K\nA2\tcluster T2 Anna\xa0K",
         "T1\tM 0 4\tAnna\nT2\tM 10 13\ther\nA1\tcluster T1 Anna K\nA2\tcluster T2 Anna K",
     ],
 )
-def test_a_label_or_value_of_brat_may_hold_a_space(spans):
+def test_brat_tells_the_spaces_in_a_label_from_those_between_fields(spans):
     assert annotations.entities(read_brat(spans, "Anna lost her hat.")) == [["Anna", "her"]]
+
+
+def test_no_break_spaces_separate_an_answers_tokens_but_not_a_known_word():
+    skeleton = read("a.conllu", samples.CONLLU.replace("Arzt", "Dr.\xa0Li"))
+    clean = samples.LLM_TEXT.replace("Arzt", "Dr._Li")
+    expected = read("a", clean, format="llm-text", skeleton=skeleton)
+    for text in (clean.replace(" ", "\xa0"), clean.replace("_", "\xa0")):
+        assert read("a", text, format="llm-text", skeleton=skeleton) == expected
+
+
+def test_no_break_spaces_between_columns_are_named():
+    with pytest.raises(InputError, match=r"a\.conll:2: .*a no-break space"):
+        read("a.conll", samples.ONTONOTES.replace("0 0 Her", "0\xa00\xa0Her"))
 
 
 def test_a_line_separator_does_not_cut_a_passage_in_two():

@@ -100,18 +100,15 @@ def _check_rewriting(format, files, options, documents):
 def _check_writing(documents):
     """Every format takes the documents, and those that hold words give them back."""
     documents = [document for document in documents if document.words]
-    written = {}
     for name, format in FORMATS.items():
         if not (format.write and documents):
             continue
         fitted, _ = fit(documents, name)
-        written[name] = format_documents(fitted, name).encode()
-        assert b"\0" not in written[name], f"{name} is written with a NUL"
+        written = format_documents(fitted, name).encode()
+        assert b"\0" not in written, f"{name} is written with a NUL"
         if format.is_annotated:
-            files = {"b": written[name]}
-            if format.needs_skeleton:
-                files["skeleton.conllu"] = written["conllu"]
-            again = _read(name, files, {"language": "en"})
+            source = Source.from_bytes("b", written)
+            again = read_documents(source, format=name, language="en", skeleton=documents)
             assert _sizes(again, sum) == _sizes(fitted, sum), f"{name} changes the words"
             if name in ("jsonl", "conll2012"):
                 assert _mentions(again) == _mentions(fitted), f"{name} changes the mentions"

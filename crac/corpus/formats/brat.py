@@ -25,8 +25,7 @@ from crac.source import Source
 TEXT_SUFFIX = ".txt"
 
 _OFFSETS = r"\d{1,10}\s++\d{1,10}"
-_SPAN = re.compile(rf"(?a)(T\S++)\s++(\S++)\s++({_OFFSETS}(?: *; *{_OFFSETS})*+)(?:\s(.*))?")
-_FIELD = re.compile(r"(?a)\S+")  # A no-break space is a part of its label.
+_SPAN = re.compile(rf"(T\S++)\s++([^ \t]+)\s++({_OFFSETS}(?: *; *{_OFFSETS})*+)(?:\s(.*))?")
 _ID = re.compile(r"[REAMN]\w*\d|\*")
 _OPENING = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?T\d+\t\S+ \d+ \d")
 
@@ -75,12 +74,17 @@ def _read_spans(source: Source, markup: Markup) -> tuple[list[str | None], list[
             markup.spans[id] = Span(tuple((start, end) for start, end in pairs), named(id), number)
             markup.labels[id].append(label)
             quotes.append(quote)
-        elif _ID.fullmatch((fields := _FIELD.findall(line))[0]) and len(fields) > 1:
+        elif _ID.fullmatch((fields := _fields(line))[0]) and len(fields) > 1:
             rows.append((number, fields))
         else:
             expected = "expected a line of brat, such as 'T1<tab>Person 0 4<tab>Anna'"
             raise InputError(source, number, f"{expected}, not {quoted(line)}")
     return quotes, rows
+
+
+def _fields(line: str) -> list[str]:
+    """Beside plain spaces, a no-break space is a part of a label."""
+    return re.split("[ \t]+", line) if " " in line else line.split()
 
 
 def _read_links(rows: list[_Row], markup: Markup, notes: Notes) -> None:

@@ -178,6 +178,8 @@ def _word_column(part: _Part, name: str) -> int:
         if misfit is None:
             return 1
     cause = "expected 'document part number word ... coreference' or 'number word ... coreference'"
+    if any(re.search(r"[^\S ]", cell) for cell in misfit.cells):
+        cause += "; a no-break space or its like separates no columns"
     raise InputError(name, misfit.line, cause)
 
 

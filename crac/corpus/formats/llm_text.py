@@ -7,7 +7,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from crac.corpus.document import Document
 from crac.corpus.formats.base import Format, Losses, ReadOptions
@@ -47,8 +47,8 @@ def _line(document: Document) -> str:
 
 def _parse(line: str, skeleton: Document) -> Answer:
     known = set(map(token_of, skeleton.words))
-    written = enumerate(re.findall(r"[^ \t]+", line), 1)
-    tokens = [_split(unspaced(token), number, known) for number, token in written]
+    written = enumerate(_tokens(line, known), 1)
+    tokens = [_split(token, number, known) for number, token in written]
     answer = Answer(skeleton, [form for form, _ in tokens])
     opened: dict[str, list[int]] = defaultdict(list)
     for token, (_, marks) in enumerate(tokens):
@@ -67,6 +67,16 @@ def _parse(line: str, skeleton: Document) -> Answer:
         for token in starts:
             answer.add_unmatched(entity, token)
     return answer
+
+
+def _tokens(line: str, known: Collection[str]) -> Iterator[str]:
+    """A no-break space or its like separates tokens, except inside a `known` word."""
+    for token in re.findall(r"[^ \t]+", line):
+        whole = unspaced(token)
+        if whole == token or whole in known or whole.rpartition("|")[0] in known:
+            yield whole
+        else:
+            yield from token.split()
 
 
 def _split(token: str, number: int, known: Collection[str]) -> tuple[str, list[str]]:
