@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from crac.cli import console
+from crac.corpus.files.protection import check_writable_folder
 
 adapter = typer.Typer(
     no_args_is_help=True,
@@ -28,6 +29,7 @@ def export(
     """Write a treebank's adapter, heads and thresholds as a small folder with its own card."""
     from crac.model.sharing.exchange import export_adapter
 
+    check_writable_folder(out)
     name = export_adapter(model, out, treebank)
     size = sum(path.stat().st_size for path in out.resolve().rglob("*") if path.is_file())
     console.out.print(f"Wrote {name} to {out} ({size / 1e6:.1f} MB).", soft_wrap=True)
@@ -44,6 +46,7 @@ def add(
     """Write a copy of a model with exported adapters, of which it serves the last by default."""
     from crac.model.sharing.exchange import add_adapters
 
+    check_writable_folder(out)
     names = add_adapters(model, adapters, out)
     console.out.print(
         f"Wrote the model with {', '.join(names)} to {out}. To use it:",

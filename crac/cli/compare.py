@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from crac.cli import scoring_options as options
-from crac.cli.console import err, out
+from crac.cli.console import err, out, print_result
 
 
 def compare(
@@ -30,6 +30,7 @@ def compare(
     from crac.scoring.inputs import pair_files
 
     pairing = pair_files(key, [a, b], split=split, treebanks=treebanks or (), format=format)
+    pairing.originals.check()
     counts_a, counts_b, matches = {}, {}, set()
     for treebank in pairing.read(match, singletons, format):
         counts_a[treebank.name], counts_b[treebank.name] = treebank.counts(0), treebank.counts(1)
@@ -48,7 +49,7 @@ def compare(
         for note in notes:
             err.print("warning: " + printable(note))
         each = {name: asdict(result) for name, result in results.items()}
-        print(json.dumps({"mean": asdict(mean), "treebanks": each}, indent=2))
+        print_result(json.dumps({"mean": asdict(mean), "treebanks": each}, indent=2))
     else:
         notes = [setting(matches, singletons), f"{samples:,} resamples; p is two-sided.", *notes]
         comparison_table(results, mean, notes).show(out)

@@ -35,11 +35,12 @@ def convert(
 
     It also reads the exports of brat, INCEpTION and Label Studio.
     """
-    from crac.corpus.files.inputs import find_inputs
+    from crac.corpus.files.inputs import find_inputs, is_collection
     from crac.corpus.files.outputs import plan_outputs, write_outputs
     from crac.corpus.files.parts import Part, Reader
     from crac.corpus.files.rendering import Renderer
     from crac.corpus.files.skeletons import read_with_skeleton
+    from crac.corpus.files.suffixes import foreign_suffix
     from crac.corpus.formats.table import format_of, skeleton_format_of
     from crac.corpus.text.languages import language_code
     from crac.corpus.zeros import without_empty_nodes
@@ -49,7 +50,9 @@ def convert(
     output = target or output
     format: str | None = output_format
     if not (format or format_of(output) or (format := skeleton_format_of(output))):
-        raise CracError("name the format to convert to, with --to or by the output's suffix")
+        suffix = None if is_collection(Path(output)) else foreign_suffix(Path(output))
+        cause = f"{output}: the results are not written as {suffix}: " if suffix else ""
+        raise CracError(f"{cause}name the format to convert to, with --to or by the suffix")
     language = language_code(language)
     parts: Iterable[Part]
     if skeleton:

@@ -1,5 +1,6 @@
 """`crac download`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -27,4 +28,5 @@ def download(
     """Fetch the shared task's files or a CorefUD release, check them, and print their path."""
     from crac.corpus.files.download import download as fetch
 
-    typer.echo(fetch(name, out, url=url, sha256=sha256, force=force))
+    path = fetch(name, out, url=url, sha256=sha256, force=force)
+    typer.echo(os.fsencode(path))  # as it is on disk, for a script to use

@@ -87,7 +87,7 @@ def evaluate(
         notes = [note for result in results.values() for note in result.summary.notes]
         for note in dict.fromkeys(notes + _bootstrap_notes(results)):
             console.err.print("warning: " + printable(note))
-        print(evaluation.to_json(results))
+        console.print_result(evaluation.to_json(results))
     else:
         _show(results, samples)
     for label, result in results.items():

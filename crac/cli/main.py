@@ -11,7 +11,7 @@ import typer
 from crac import __version__
 from crac.cli.adapter import adapter
 from crac.cli.compare import compare
-from crac.cli.console import err
+from crac.cli.console import err, escape_unprintable
 from crac.cli.convert import convert
 from crac.cli.download import download
 from crac.cli.evaluate import evaluate
@@ -21,9 +21,11 @@ from crac.cli.predict import predict
 from crac.cli.report import report
 from crac.cli.score import score
 from crac.cli.stats import stats
+from crac.cli.stopping import discard_output, stopping_cleanly
 from crac.cli.submit import submit
 from crac.cli.train import train
 from crac.cli.validate import validate
+from crac.corpus.files.streams import STDOUT_NAME
 from crac.errors import CracError
 
 # torch then keeps large tensors in huge pages, which saves most of a training step's page faults.
@@ -72,7 +74,7 @@ app.add_typer(adapter, name="adapter")
 
 
 class _Messages(logging.Handler):
-    """Shows each warning once, though a command may read a file several times."""
+    """Shows each warning and each note marked `once` once, as a file may be read many times."""
 
     def __init__(self, level: int) -> None:
         super().__init__(level)
@@ -80,11 +82,11 @@ class _Messages(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         message = record.getMessage()
-        if record.levelno < logging.WARNING:
-            err.print(message)
-        elif message not in self._shown:
+        is_warning = record.levelno >= logging.WARNING
+        if message not in self._shown:
+            err.print("warning: " * is_warning + message)
+        if is_warning or getattr(record, "once", False):
             self._shown.add(message)
-            err.print(f"warning: {message}")
 
 
 def _show_warnings_plainly() -> None:
@@ -99,14 +101,28 @@ def _show_warnings_plainly() -> None:
     warnings.showwarning = show
 
 
+def _describe_error(error: CracError | OSError) -> str:
+    if not (isinstance(error, OSError) and error.strerror):
+        return str(error)
+    name = error.filename
+    try:
+        sys.stdout.flush()
+    except OSError:
+        name = name or STDOUT_NAME
+        discard_output()
+    return f"{name}: {error.strerror}" if name else error.strerror
+
+
 def main() -> None:
+    escape_unprintable()
     _show_warnings_plainly()
     logger = logging.getLogger("crac")
     logger.setLevel(logging.INFO)
     logger.addHandler(_Messages(logging.INFO))
     logger.propagate = False
     try:
-        app()
+        with stopping_cleanly():
+            app()
     except (CracError, OSError) as error:
-        err.print("error: " + " ".join(str(error).splitlines()))
+        err.print("error: " + " ".join(_describe_error(error).splitlines()))
         sys.exit(1)

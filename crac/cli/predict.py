@@ -77,7 +77,7 @@ def predict(
     or one JSON Lines file.
     """
     from crac.corpus.files.inputs import find_inputs
-    from crac.corpus.files.outputs import plan_outputs, write_outputs
+    from crac.corpus.files.outputs import originals_of, plan_outputs, write_outputs
     from crac.corpus.files.parts import Reader
     from crac.inference.api.arguments import checked_language, checked_threshold
     from crac.inference.files import FilePredictor, Wording, limit_kernel_cache
@@ -107,6 +107,8 @@ def predict(
     if is_terminal and not (output_format or is_styled or has_keys):
         view = view or not any(FORMATS[input.format].is_annotated for input in inputs)
     plan = None if view else plan_outputs(paths, inputs, output, output_format)
+    if view:
+        originals_of(paths, inputs).check()
     wording = Wording(
         str(style or "replace"),
         descriptions,

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from crac.cli import scoring_options as options
-from crac.cli.console import err, out
+from crac.cli.console import err, out, print_result
 
 
 def score(
@@ -25,10 +25,11 @@ def score(
     from crac.scoring.inputs import pair_files
 
     pairing = pair_files(key, [response], split=split, treebanks=treebanks or (), format=format)
+    pairing.originals.check()
     summary = ScoreSummary.of(pairing, match, singletons, format)
     if as_json:
         for note in summary.notes:
             err.print("warning: " + printable(note))
-        print(json.dumps(summary.to_dict(), indent=2))
+        print_result(json.dumps(summary.to_dict(), indent=2))
     else:
         summary.show(out)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from crac.cli import scoring_options as options
-from crac.cli.console import out
+from crac.cli.console import out, print_result
 
 
 def stats(
@@ -18,11 +18,14 @@ def stats(
 ) -> None:
     """Count the documents, sentences, words, mentions and entities of a corpus."""
     from crac.corpus.files.annotated import choose, find_annotated, read_annotated
+    from crac.corpus.files.protection import Originals
     from crac.corpus.statistics import Statistics, statistics
     from crac.progress import progress
     from crac.report.statistics_tables import statistics_tables
 
-    files = choose(find_annotated(data), data, split, treebanks or ())
+    found = find_annotated(data)
+    Originals.of([data], found).check()
+    files = choose(found, data, split, treebanks or ())
     files.sort(key=lambda file: (file.treebank, file.split != "train", file.split or ""))
     totals: dict[str, dict[str, Statistics]] = {}
     with progress("reading", len(files)) as advance:
@@ -37,7 +40,7 @@ def stats(
             treebank: {name: counted.to_dict() for name, counted in splits.items()}
             for treebank, splits in totals.items()
         }
-        print(json.dumps(result, indent=2))
+        print_result(json.dumps(result, indent=2))
     else:
         for table in statistics_tables(totals):
             table.show(out)

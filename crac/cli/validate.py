@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from crac.errors import InputError
+from crac.names import legible
 
 logger = logging.getLogger(__name__)
 
@@ -34,24 +35,30 @@ def validate(
     """Check files with UD's validator, as the shared task does. Exits with 1 if one is invalid."""
     from crac.corpus import editions, validation
     from crac.corpus.files.discovery import find_files
+    from crac.corpus.files.left_out import note_left_out
+    from crac.corpus.files.protection import Originals
 
     edition = None if year is None else editions.load_edition(year)
     files = find_files(path)
     given = find_files(original) if original else []
-    inputs = {file.source.name: file.input for file in given}
+    Originals.of([path, original], [*files, *given]).check()
+    note_left_out(path, files)
+    inputs = {legible(file.source.name): file.input for file in given}
     if len(files) == len(inputs) == 1:
-        inputs = {files[0].source.name: given[0].input}
+        inputs = {legible(files[0].source.name): given[0].input}
     failed = False
     for file in files:
-        if original and file.source.name not in inputs:
-            raise InputError(original, None, f"has no {file.source.name}")
-        made_from = inputs.get(file.source.name)
+        name = legible(file.source.name)
+        if original and name not in inputs:
+            raise InputError(original, None, f"has no {name}")
+        made_from = inputs.get(name)
         problems = validation.validate(file.source, made_from=made_from, warn_of_heads=True)
         errors = [problem for problem in problems if problem.stops_scorer or not problem.inherited]
         validation.warn_of_inherited(problem for problem in problems if not problem.stops_scorer)
         for problem in errors[:max_errors]:
-            typer.echo(problem)
-        typer.echo(f"{file.source}: " + (f"{len(errors)} error(s)" if errors else "valid"))
+            typer.echo(legible(str(problem)))
+        verdict = f"{len(errors)} error(s)" if errors else "valid"
+        typer.echo(legible(f"{file.source}: {verdict}"))
         failed = failed or bool(errors)
     is_zipped = bool(files[0].source.members)
     if is_zipped and any(file.source.members != (file.source.name,) for file in files):

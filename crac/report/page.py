@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from crac.corpus.document import Document
 from crac.corpus.statistics import Statistics, statistics
+from crac.names import legible
 from crac.report.drawing import KINDS, ZERO_KINDS, Drawing, draw
 from crac.report.overview import analyse
 from crac.report.score_tables import METRIC_NAMES, ZERO_METRIC_NAMES, missing_notes, setting
@@ -75,7 +76,7 @@ def _sentences(drawing: Drawing) -> Markup:
 
 
 def _render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+    return legible(_environment().get_template(template).render(values))
 
 
 @cache

@@ -13,6 +13,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from crac.names import legible
 from crac.scoring.scorer import Scores, mean_conll
 
 Cell = str | int | float | None
@@ -124,7 +125,7 @@ def scores_as_table(scores: Mapping[str, Scores], notes: Sequence[str] = ()) -> 
 
 def printable(text: str) -> str:
     """Replace control characters, which would break a row or drive the terminal, by spaces."""
-    return _CONTROL.sub(" ", text)
+    return _CONTROL.sub(" ", legible(text))
 
 
 def _format(cell: Cell) -> str:

@@ -13,11 +13,11 @@ from crac.corpus.files.annotated import (
     find_annotated,
     find_responses,
     in_memory,
-    is_single_file,
     read_annotated,
     stem,
 )
-from crac.corpus.files.discovery import DataFile
+from crac.corpus.files.discovery import DataFile, is_single_file
+from crac.corpus.files.protection import Originals
 from crac.corpus.files.splits import select_split
 from crac.corpus.formats import conllu
 from crac.corpus.formats.common_words import on_common_words
@@ -59,6 +59,8 @@ class Pairing:
     """The key's treebanks that no response has."""
     notes: list[str] = field(default_factory=list)
     """What a reader of the scores should know. `read` adds to them."""
+    originals: Originals = field(default_factory=lambda: Originals((), ()))
+    """All the files of the key and the responses, scored or not."""
 
     def read(self, match: str | None, singletons: bool, format: str | None) -> Iterator[Treebank]:
         """One treebank at a time. The default match is head, or exact outside CoNLL-U."""
@@ -114,12 +116,16 @@ def pair_files(
     """
     if [key, *responses].count(STDIN) > 1:
         raise CracError("only one input can be standard input (-)")
-    key_files = find_annotated(key)
+    given = key_files = find_annotated(key)
     if split and is_single_file(key) and not key_files[0].split:
         key_files = choose(key_files, key, None, treebanks)
     else:
         key_files = choose(key_files, key, split, treebanks)
-    found = [_counterparts(key_files, path, split, bool(treebanks), format) for path in responses]
+    found = []
+    for path in responses:
+        own = find_responses(path, set(map(stem, key_files)), format)
+        found.append(_counterparts(key_files, own, path, split, bool(treebanks)))
+        given = [*given, *own]
     for path, counterparts in zip(responses, found, strict=True):
         if not counterparts:
             example = key_files[0].source.name
@@ -138,7 +144,9 @@ def pair_files(
                 raise InputError(path, None, cause)
         files[str(file.treebank)].append((file, *(pairs[file] for pairs in found)))
 
-    pairing = Pairing(dict(sorted(files.items())), [])
+    pairing = Pairing(
+        dict(sorted(files.items())), [], originals=Originals.of([key, *responses], given)
+    )
     missing = sorted({str(file.treebank) for file in wanted} - set(files))
     if missing and all(map(is_single_file, responses)):
         pairing.notes.append(f"Not scored, since the response is one file: {', '.join(missing)}.")
@@ -169,9 +177,8 @@ def _response_format(source: Source, named: str | None, key_format: str) -> str:
 
 
 def _counterparts(
-    key_files: list[DataFile], path: str, split: str | None, narrowed: bool, format: str | None
+    key_files: list[DataFile], files: list[DataFile], path: str, split: str | None, narrowed: bool
 ) -> dict[DataFile, DataFile]:
-    files = find_responses(path, set(map(stem, key_files)), format)
     if len(key_files) == 1 and is_single_file(path):
         return {key_files[0]: files[0]}
     if split:

@@ -78,7 +78,7 @@ def ablate(
     }
     cache = TensorCache(max(settings.cache_gb for settings in recipes.values()))
     results: dict[str, dict[int, Run]] = {name: {} for name in names}
-    with experiment_folder(out, data) as outputs:
+    with experiment_folder(out, data, files.values(), ("key", "predictions", "seed-*")) as outputs:
         for number, ((name, seed), settings) in enumerate(recipes.items(), start=1):
             logger.info("variant %s, seed %d (%d of %d)", name, seed, number, len(recipes))
             folder, start = out / f"seed-{seed}", plan.variants[name].start

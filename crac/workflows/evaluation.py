@@ -7,20 +7,22 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from typing import Any
 
-from crac.corpus.files.annotated import read_annotated
+from crac.corpus.files.annotated import STDIN, read_annotated
 from crac.corpus.files.discovery import EVALUATION_FILE, DataFile
-from crac.corpus.files.outputs import Plan, plan_outputs, write_outputs
+from crac.corpus.files.outputs import Plan, originals_of, plan_outputs, write_outputs
 from crac.corpus.files.parts import Reader
+from crac.corpus.files.protection import check_writable_folder
 from crac.corpus.formats.table import fit, format_documents
 from crac.errors import InputError
 from crac.files import write_text
 from crac.inference.files import FilePredictor, Wording, limit_kernel_cache
 from crac.inference.routing import ModelTreebanks
 from crac.model import storage
+from crac.names import legible
 from crac.progress import progress
 from crac.report.score_summary import ScoreSummary
 from crac.scoring.bootstrap import Comparison, paired, paired_mean
@@ -91,6 +93,10 @@ def evaluate(
     inputs = [file.input for file in gold]
     names = _distinct([_KEY, *map(_folder_name, models)], "{}-{}")[1:]
     plans = [plan_outputs([Path(data)], inputs, f"{out / name}/") for name in names]
+    originals = originals_of([Path(data)], inputs)
+    originals.check()
+    for plan, input in product(plans, (file.input for file in gold if file.has_texts)):
+        originals.check(_plan_of_keys(plan).target(input))
     _hint_at_treebanks(gold, known)
     results: dict[str, Result] = {}
     for label, folder, plan in zip(_distinct(models, "{} ({})"), folders, plans, strict=True):
@@ -109,7 +115,9 @@ def evaluate(
 
 
 def to_json(results: dict[str, Result]) -> str:
-    return json.dumps({label: result.to_dict() for label, result in results.items()}, indent=2)
+    return json.dumps(
+        {legible(label): result.to_dict() for label, result in results.items()}, indent=2
+    )
 
 
 def _hint_at_treebanks(gold: Sequence[GoldFile], known: ModelTreebanks) -> None:
@@ -143,10 +151,14 @@ def _predict(
         write_outputs(plan, predictor.predict(parts, on_words=advance), predictor.renderer)
 
 
+def _plan_of_keys(plan: Plan) -> Plan:
+    return replace(plan, output=plan.output.parent / _KEY / plan.output.name, format="jsonl")
+
+
 def _pairing(gold: Sequence[GoldFile], plan: Plan, known: ModelTreebanks) -> Pairing:
     """What is scored is what was written, so `crac score` gives the same."""
     tokenised = [file.tokenised(known) for file in gold]
-    keys = replace(plan, output=plan.output.parent / _KEY / plan.output.name, format="jsonl")
+    keys = _plan_of_keys(plan)
     if any(tokenised):
         logger.info("its language changes the key's words: compare and report need %s", keys.output)
     files: dict[str, list[tuple[DataFile, ...]]] = defaultdict(list)
@@ -169,7 +181,8 @@ def _difference(first: ScoreSummary, other: ScoreSummary, options: Options) -> D
 
 def _check_out(out: Path, data: str) -> None:
     """Only an earlier evaluation's files are ever replaced, and never the data."""
-    if Path(data).resolve().is_relative_to(out.resolve()):
+    check_writable_folder(out)
+    if data != STDIN and Path(data).resolve().is_relative_to(out.resolve()):
         raise InputError(out, None, "holds the data; choose another --out")
     is_taken = out.exists() and (not out.is_dir() or any(out.iterdir()))
     if is_taken and not (out / EVALUATION_FILE).is_file():

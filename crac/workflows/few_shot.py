@@ -93,6 +93,8 @@ def make_bases(
             bases[method] = model
         else:
             bases[method] = base = folder / ("others" if start is None else method)
+            if model.resolve().is_relative_to(base.resolve()):
+                raise CracError(f"{model} would be replaced: choose another --out")
             shutil.rmtree(base, ignore_errors=True)  # made again from `model`, which may be another
             with atomic_path(base) as draft:
                 storage.link_model(model, others, draft)

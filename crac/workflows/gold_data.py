@@ -13,13 +13,13 @@ from crac.corpus.files.annotated import (
     choose,
     find_annotated,
     in_memory,
-    is_single_file,
     read_annotated,
 )
-from crac.corpus.files.discovery import DataFile, parse_name
-from crac.corpus.files.inputs import Input, is_stream, place_of
+from crac.corpus.files.discovery import DataFile, is_single_file, parse_name
+from crac.corpus.files.inputs import Input, place_of
 from crac.corpus.files.parts import Reader
 from crac.corpus.files.splits import select_split
+from crac.corpus.files.streams import is_stream
 from crac.corpus.formats.table import FORMATS, format_of
 from crac.corpus.text.languages import check_treebank, language_code, treebank_language
 from crac.errors import InputError
@@ -99,7 +99,7 @@ def find_gold(
         blind.append(not any(document.entities for document in documents))
         has_texts = any(document.text is not None for document in documents)
         has_texts &= not FORMATS[input.format].is_export  # a copy could not omit documents
-        gold.append(GoldFile(file, replace(input, source=file.input), has_texts))
+        gold.append(GoldFile(file, replace(input, source=file.input, twin=file.source), has_texts))
     return _annotated(gold, blind, data)
 
 

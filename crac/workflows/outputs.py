@@ -1,16 +1,20 @@
 """An experiment's folder, and the tables and plots that are written to it."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from fnmatch import fnmatch
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
 from crac.corpus.files.discovery import EXPERIMENT_MARK
+from crac.corpus.files.protection import check_writable_folder
+from crac.corpus.files.treebanks import TreebankFiles
 from crac.errors import InputError
 from crac.files import write_text
+from crac.names import legible
 from crac.report.latex import to_latex
 from crac.report.plots import save_figure
 from crac.report.tables import Table
@@ -28,7 +32,7 @@ class Outputs:
     """Lines to end on."""
 
     def write(self, name: str, text: str) -> None:
-        write_text(self.folder / name, text)
+        write_text(self.folder / name, legible(text))
         self.files.append(name)
 
     def write_tables(self, stem: str, tables: Sequence[Table], sheet: Table) -> None:
@@ -43,11 +47,29 @@ class Outputs:
             self.files.append(name)
 
 
-@contextmanager
-def experiment_folder(folder: Path, data: Path) -> Iterator[Outputs]:
-    """Hold the folder. If it is new and the experiment leaves nothing in it, it goes again."""
-    if folder.resolve() == data.resolve():
+def _check_folder(
+    folder: Path, data: Path, treebanks: Iterable[TreebankFiles], written: Collection[str]
+) -> None:
+    """The data may lie in the folder, but not where results go or where its mark would hide it."""
+    check_writable_folder(folder)
+    home, root = folder.resolve(), data.resolve()
+    sources = (s for treebank in treebanks for split in treebank.splits.values() for s in split)
+    paths = {source.path.resolve() for source in sources}
+    inside = {path.relative_to(home).parts[0] for path in paths if home in path.parents}
+    is_in_the_way = any(fnmatch(name, own) for name in inside for own in (*written, "cells"))
+    if home == root or is_in_the_way or (inside and root in home.parents):
         raise InputError(folder, None, "holds the data; choose another --out")
+
+
+@contextmanager
+def experiment_folder(
+    folder: Path, data: Path, treebanks: Iterable[TreebankFiles], written: Collection[str]
+) -> Iterator[Outputs]:
+    """Hold the folder. If it is new and the experiment leaves nothing in it, it goes again.
+
+    `written` are patterns for the names of the folders that the experiment makes in it.
+    """
+    _check_folder(folder, data, treebanks, written)
     is_new = not folder.exists()
     with run.exclusively(folder):
         (folder / EXPERIMENT_MARK).touch()

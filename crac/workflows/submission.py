@@ -17,8 +17,10 @@ from crac.corpus.editions import (
 )
 from crac.corpus.files.discovery import DataFile, find_files
 from crac.corpus.files.download import download_edition
-from crac.corpus.files.outputs import check_writable
+from crac.corpus.files.left_out import note_left_out
+from crac.corpus.files.protection import Originals, mark_as_output
 from crac.corpus.files.splits import select_split
+from crac.corpus.files.streams import STREAM
 from crac.corpus.formats.conllu import read_conllu, write_conllu
 from crac.corpus.heads import has_placeholder_heads
 from crac.corpus.validation import validate, warn_of_inherited
@@ -26,6 +28,7 @@ from crac.corpus.zeros import has_empty_nodes, without_empty_nodes
 from crac.errors import CracError, InputError
 from crac.files import atomic_path
 from crac.inference.zeros import should_predict_zeros
+from crac.names import legible
 from crac.progress import progress
 from crac.scoring.correspondence import check_same_documents
 from crac.scoring.scorer import Scores, score_documents
@@ -94,12 +97,16 @@ def submit(
         raise CracError("--url names a mirror, so it needs --download")
     named = None if edition is None else load_edition(edition)
     target = out / "submission.zip"
-    _check_target(target, data)
+    Originals.of([data], ()).check(target)
     if download:
         if data.is_file():
             raise InputError(data, None, "is a file, and --download needs a folder")
         download_edition(str(edition), data, url=url)
-    files = _choose_files(data, split, named)
+    given = find_files(data)
+    originals = Originals.of([data], given)
+    for output in (target, STREAM):
+        originals.check(output)
+    files = _choose_files(given, data, split, named)
     inputs = [_read_input(file.treebank, file) for file in files if file.treebank]
     found = _check_edition(files, named)
     submission = Submission(target, found.year)
@@ -109,6 +116,8 @@ def submit(
     if zeros == "auto" and found.year == _LAST_YEAR_OF_GOLD_NODES and is_whole and shows_nodes:
         logger.info("the files of %s come with their empty nodes, so --zeros keep applies", found)
         zeros = "keep"
+    if originals.would_read(out):
+        mark_as_output(out)
     if recipe:
         model = _train(recipe, overrides, data, out / "model")
 
@@ -120,20 +129,15 @@ def submit(
     ]
     with atomic_path(submission.path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for response in responses:
-            entry = zipfile.ZipInfo(response.name)  # undated: the same files give the same zip
+            entry = zipfile.ZipInfo(legible(response.name))  # undated: equal files, equal zips
             entry.external_attr = 0o100644 << 16
             archive.writestr(entry, response.read_bytes(), zipfile.ZIP_DEFLATED)
     return submission
 
 
-def _check_target(target: Path, data: Path) -> None:
-    if target.resolve() == data.resolve():
-        raise InputError(data, None, "would be overwritten; choose another --out")
-    check_writable(target)
-
-
-def _choose_files(data: Path, split: str, edition: Edition | None) -> list[DataFile]:
-    files = find_files(data)
+def _choose_files(
+    files: list[DataFile], data: Path, split: str, edition: Edition | None
+) -> list[DataFile]:
     chosen = select_split(files, split)
     if edition:  # a folder may hold one year's test files beside another's minitest files
         chosen = [file for file in files if file.split == edition.own_name(split)] or chosen
@@ -143,6 +147,7 @@ def _choose_files(data: Path, split: str, edition: Edition | None) -> list[DataF
         if splits := sorted({file.split for file in files if file.split}):
             cause += f"; give --split {' or '.join(splits)}"
         raise InputError(data, None, cause)
+    note_left_out(data, files)
     if unnamed := [file.source.name for file in files if file.treebank is None]:
         logger.warning("skipping files without an official name: %s", ", ".join(unnamed))
     return chosen

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -47,7 +48,7 @@ class TransferOptions:
 def transfer(data: Path, out: Path, options: TransferOptions) -> Outputs:
     """The matrix of the model, then the ways to serve the zero-shot languages and the targets."""
     experiment = _TransferExperiment(data, out, options)
-    with experiment_folder(out, data) as outputs:
+    with experiment.folder() as outputs:
         if options.matrix:
             experiment.run_matrix(outputs)
         experiment.run_few_shot(outputs)
@@ -77,6 +78,10 @@ class _TransferExperiment:
         self._evaluator = Evaluator(out, self._recipe, self._cache, options.max_words)
         cut = f"Each dev set is cut to its first documents that reach {options.max_words} words."
         self._notes = [cut] * bool(options.max_words)
+
+    def folder(self) -> AbstractContextManager[Outputs]:
+        written = ("matrix", "seed-*", "with-all", "without-*", *self._targets)
+        return experiment_folder(self._out, self._data, self._files.values(), written)
 
     def _choose_targets(self) -> dict[str, str | None]:
         """Each target, with the language that its model is trained without, if any."""

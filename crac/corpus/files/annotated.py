@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from crac.corpus.document import Document
-from crac.corpus.files.discovery import DataFile, NoFilesError, find_files
+from crac.corpus.files.discovery import DataFile, NoFilesError, find_files, is_single_file
+from crac.corpus.files.left_out import note_left_out
 from crac.corpus.files.splits import path_from, place, select_split
 from crac.corpus.formats.table import (
     ANNOTATED_SUFFIXES,
@@ -17,6 +18,7 @@ from crac.corpus.formats.table import (
     read_documents,
 )
 from crac.errors import InputError
+from crac.names import legible
 from crac.source import Source
 
 STDIN = "-"
@@ -31,6 +33,7 @@ def find_annotated(path: str) -> list[DataFile]:
     if path == STDIN:
         return [DataFile(Source.from_bytes("<stdin>", sys.stdin.buffer.read()), "stdin", None)]
     files = find_files(path, ANNOTATED_SUFFIXES, exports=True)
+    note_left_out(path, files)
     return [_with_treebank(file, path) for file in files]
 
 
@@ -44,6 +47,7 @@ def find_responses(path: str, stems: Collection[str], format: str | None) -> lis
     usual = find_if_any(path, ANNOTATED_SUFFIXES, exports=True)
     is_enough = format not in SKELETON_FORMATS and any(stem(file) in stems for file in usual)
     files = usual if is_enough else find_answers(path, stems, format) or usual
+    note_left_out(path, files)
     return [_with_treebank(file, path) for file in files]
 
 
@@ -81,18 +85,14 @@ def in_memory(source: Source) -> Source:
 
 def stem(file: DataFile) -> str:
     """The name by which a file pairs with one in another format."""
-    return PurePath(file.source.name).stem
-
-
-def is_single_file(path: str | Path) -> bool:
-    return not Path(path).is_dir() and Path(path).suffix.lower() != ".zip"
+    return legible(PurePath(file.source.name).stem)
 
 
 def choose(
     files: Sequence[DataFile], path: str, split: str | None, treebanks: Sequence[str]
 ) -> list[DataFile]:
     """The files of `path` in that split and those treebanks, none of which may be absent."""
-    chosen = list(files)
+    chosen, treebanks = list(files), list(map(legible, treebanks))
     if path != STDIN and is_single_file(path) and (split or treebanks):
         # Asked for by name, a file alone also answers to the treebank and split of its path.
         (found,) = find_files(path)

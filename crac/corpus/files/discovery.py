@@ -3,15 +3,17 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from crac.corpus.files.exports import find_exports, with_text
 from crac.errors import InputError
+from crac.names import legible
 from crac.source import Source
 
 EXPERIMENT_MARK = ".crac-experiment"
+OUTPUT_MARK = ".crac-output"
 EVALUATION_FILE = "crac-evaluation.json"
 _OFFICIAL_NAME = re.compile(r"(.+)-corefud-(train|dev|test|minidev|minitest)\.[^.]+")
 _MAX_ZIP_DEPTH = 3
@@ -34,6 +36,19 @@ class DataFile:
         return self.blind or self.source
 
 
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """All that a folder or zip holds. Only `files` may be data."""
+
+    files: list[Source] = field(default_factory=list)
+    hidden_files: list[Source] = field(default_factory=list)
+    skipped_folders: list[Source] = field(default_factory=list)
+
+
+def is_single_file(path: str | Path) -> bool:
+    return not Path(path).is_dir() and Path(path).suffix.lower() != ".zip"
+
+
 def is_blind(source: Source) -> bool:
     """Whether it is a CoNLL-U file without coreference."""
     return _has_suffix(source, ".conllu") and not _ENTITY.search(source.read_bytes())
@@ -45,7 +60,7 @@ class NoFilesError(InputError):
 
 def parse_name(filename: str) -> tuple[str | None, str | None]:
     """Treebank and split of `<treebank>-corefud-<split>.<suffix>`; two Nones for other names."""
-    match = _OFFICIAL_NAME.fullmatch(Path(filename).name)
+    match = _OFFICIAL_NAME.fullmatch(legible(Path(filename).name))
     return (match[1], match[2]) if match else (None, None)
 
 
@@ -62,23 +77,27 @@ def find_files(
     path = Path(path)
     if not path.exists():
         raise InputError(path, None, "no such file or folder")
-    if path.is_dir():
-        return _describe(path, [Source.from_path(file) for file in _walk(path)], suffixes, exports)
-    if path.suffix.lower() == ".zip":
-        return _describe(path, _members(Source.from_path(path)), suffixes, exports)
-    return [DataFile(with_text(Source.from_path(path)), *parse_name(path.name))]
+    if is_single_file(path):
+        return [DataFile(with_text(Source.from_path(path)), *parse_name(path.name))]
+    return _describe(Source.from_path(path), suffixes, exports)
 
 
 def find_in_zip(archive: Source, suffixes: Sequence[str] = (".conllu",)) -> list[DataFile]:
-    return _describe(archive, _members(archive), suffixes)
+    return _describe(archive, suffixes)
 
 
-def _describe(
-    place: object, contents: list[Source], suffixes: Sequence[str], exports: bool = False
-) -> list[DataFile]:
-    sources = _choose(contents, tuple(suffix.lower() for suffix in suffixes), exports)
+def contents(place: Source) -> Contents:
+    """Of a folder or a zip. The zips in it stay closed."""
+    return _walk(place.path) if not place.members and place.path.is_dir() else _members(place)
+
+
+def _describe(place: Source, suffixes: Sequence[str], exports: bool = False) -> list[DataFile]:
+    found = contents(place)
+    sources = _choose(found.files, tuple(suffix.lower() for suffix in suffixes), exports)
     if not sources:
         others = ", and no export of brat, INCEpTION (as WebAnno TSV) or Label Studio" * exports
+        if results := [own for own in found.skipped_folders if not is_hidden(own.name)]:
+            others += f"; a folder of results, such as {results[0]}, is read only if it is named"
         raise NoFilesError(place, None, f"holds no {' or '.join(suffixes)} files{others}")
     sources.sort(key=lambda source: (source.name, str(source)))
     files = [DataFile(source, *parse_name(source.name)) for source in sources]
@@ -88,38 +107,56 @@ def _describe(
     return [_as_one(group) for group in namesakes.values()]
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return name == "__MACOSX" or (name.startswith(".") and name not in (".", ".."))
 
 
+def is_run(folder: Path) -> bool:
+    return all((folder / name).is_file() for name in ("run.json", "recipe.yaml"))
+
+
 def _is_skipped(folder: Path) -> bool:
-    """A run folder holds JSON Lines that are no corpus, and an experiment's holds predictions."""
-    is_run = all((folder / name).is_file() for name in ("run.json", "recipe.yaml"))
-    has_predictions = any((folder / name).is_file() for name in (EXPERIMENT_MARK, EVALUATION_FILE))
-    return _is_hidden(folder.name) or is_run or has_predictions
+    """A run folder holds JSON Lines that are no corpus, and a marked one holds our results."""
+    marks = (EXPERIMENT_MARK, OUTPUT_MARK, EVALUATION_FILE)
+    return is_hidden(folder.name) or is_run(folder) or any((folder / m).is_file() for m in marks)
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def _walk(folder: Path) -> Contents:
     def refuse(error: OSError) -> None:
         raise InputError(error.filename, None, error.strerror or str(error))
 
-    visited = set()
+    found, visited = Contents(), set()
     for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
         if (real := Path(parent).resolve()) in visited:
             folders.clear()
             continue
         visited.add(real)
-        folders[:] = sorted(name for name in folders if not _is_skipped(Path(parent, name)))
-        yield from (Path(parent, name) for name in names if not _is_hidden(name))
+        skipped = {name for name in folders if _is_skipped(Path(parent, name))}
+        folders[:] = sorted({*folders} - skipped)
+        found.skipped_folders.extend(Source(Path(parent, name)) for name in sorted(skipped))
+        for name in names:
+            kind = found.hidden_files if is_hidden(name) else found.files
+            kind.append(Source(Path(parent, name)))
+    return found
 
 
-def _members(source: Source) -> list[Source]:
+def _members(source: Source) -> Contents:
     with source.open_zip() as archive:
         names = [info.filename for info in archive.infolist() if not info.is_dir()]
     if len(set(names)) < len(names):
         raise InputError(source, None, "holds two files of the same name")
-    visible = (name for name in names if not any(map(_is_hidden, re.split(r"[/\\]", name))))
-    return [source.member(name) for name in visible]
+    found, skipped = Contents(), set()
+    for name in names:
+        parts = re.split(r"[/\\]", name)
+        depth = next((depth for depth, part in enumerate(parts, 1) if is_hidden(part)), None)
+        if depth is None:
+            found.files.append(source.member(name))
+        elif depth == len(parts):
+            found.hidden_files.append(source.member(name))
+        else:
+            skipped.add("/".join(parts[:depth]))
+    found.skipped_folders.extend(map(source.member, sorted(skipped)))
+    return found
 
 
 def _choose(sources: list[Source], suffixes: tuple[str, ...], exports: bool) -> list[Source]:
@@ -128,7 +165,7 @@ def _choose(sources: list[Source], suffixes: tuple[str, ...], exports: bool) -> 
         found
         for source in sources
         if _has_suffix(source, ".zip") and len(source.members) < _MAX_ZIP_DEPTH
-        for found in _choose(_members(source), suffixes, exports)
+        for found in _choose(_members(source).files, suffixes, exports)
     ]
 
 

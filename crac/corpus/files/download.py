@@ -11,6 +11,7 @@ import httpx
 
 from crac.corpus.catalog import official_treebanks
 from crac.corpus.files.discovery import DataFile, find_in_zip, is_blind
+from crac.corpus.files.protection import check_writable
 from crac.corpus.files.splits import select_split
 from crac.errors import CracError, InputError
 from crac.files import atomic_path
@@ -123,6 +124,7 @@ def _obtain(package: Package, folder: Path, sha256: str | None, force: bool) -> 
             raise InputError(target, None, f"{fault}; remove it, or download with --force")
         logger.info("%s is already there", target)
         return target
+    check_writable(target)
     with atomic_path(target) as draft:
         _fetch(package, draft)
         if fault := _fault(draft, package, sha256):

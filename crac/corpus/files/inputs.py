@@ -9,8 +9,10 @@ from itertools import chain
 from pathlib import Path, PurePath
 
 from crac.corpus.document import Document
-from crac.corpus.files.annotated import find_if_any, is_single_file, stem
-from crac.corpus.files.discovery import DataFile, find_files
+from crac.corpus.files.annotated import find_if_any, stem
+from crac.corpus.files.discovery import DataFile, find_files, is_single_file
+from crac.corpus.files.left_out import note_left_out
+from crac.corpus.files.streams import STREAM, is_stream
 from crac.corpus.formats import jsonl
 from crac.corpus.formats.table import (
     ANNOTATED_SUFFIXES,
@@ -27,8 +29,6 @@ from crac.errors import InputError
 from crac.source import Source
 
 logger = logging.getLogger(__name__)
-
-STREAM = Path("-")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -47,17 +47,13 @@ class Input:
     """Its lines, if it is JSON Lines that can be read only once."""
     skeleton: Source | None = None
     """The CoNLL-U file that it is read against, if its format needs one."""
+    twin: Source | None = None
+    """The same dev set with or without its coreference, which is no output's to replace."""
 
     def treebank_of(self, document: Document) -> str | None:
         """The file's treebank does not serve a line in another language."""
         own = treebank_language(self.treebank)
         return self.treebank if own is None or document.language in (None, own) else None
-
-
-def is_stream(path: Path) -> bool:
-    """Whether it can be read only once, and written to but not replaced, as a pipe."""
-    is_descriptor = path.parent in (Path("/dev"), Path("/dev/fd")) and not path.is_dir()
-    return path == STREAM or is_descriptor or path.is_fifo() or path.is_char_device()
 
 
 def is_collection(path: Path) -> bool:
@@ -93,6 +89,7 @@ def find_inputs(
                 own_treebank,
                 language or treebank_language(own_treebank) or usual_language,
                 is_format_named=bool(format),
+                twin=file.blind,
             )
             if is_stream(path):
                 input = _piped(input, iter(sys.stdin.buffer) if path == STREAM else _lines(path))
@@ -175,9 +172,7 @@ def data_files(path: Path, format: str | None) -> list[DataFile]:
     files = _find(path, format)
     data = [file for file in files if not _is_paperwork(file.source.name)] or files
     chosen = [file for file in data if format and _named_format(file) == format] or data
-    if len(chosen) < len(files):
-        skipped = len(files) - len(chosen)
-        logger.info("skipping %d file(s): a README, a licence or another format", skipped)
+    note_left_out(path, chosen)
     return chosen
 
 
@@ -217,7 +212,7 @@ def _is_paperwork(name: str) -> bool:
 
 def place_of(source: Source, root: Path) -> PurePath:
     if not is_collection(root):
-        return PurePath(source.name)
+        return PurePath(source.path.name)
     parts = [*source.path.relative_to(root).parts]
     for member in source.members:
         parts[-1:] = [part.removesuffix(".zip") for part in parts[-1:]]

@@ -1,22 +1,23 @@
 """Where each input's result goes, in which format, and writing it there whole."""
 
 import os
-import sys
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from itertools import chain, groupby
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
-from typing import IO
 
-from crac.corpus.files.inputs import STREAM, Input, is_collection, is_stream
+from crac.corpus.files.inputs import Input, is_collection
 from crac.corpus.files.parts import Part
+from crac.corpus.files.protection import Originals, mark_as_output
 from crac.corpus.files.rendering import Renderer
+from crac.corpus.files.streams import is_stream, open_output
+from crac.corpus.files.suffixes import PAGE_SUFFIXES, foreign_suffix
 from crac.corpus.formats import jsonl
 from crac.corpus.formats.table import FORMATS, export_suffix_format, format_of
 from crac.errors import CracError
-from crac.files import atomic_path
+from crac.names import legible
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,8 @@ class Plan:
     is_single: bool
     is_merged: bool
     """Whether several inputs go into one output."""
+    needs_mark: bool = False
+    """Whether it is a new folder inside an input, whose files the next run must not read."""
 
     @property
     def is_zip(self) -> bool:
@@ -50,7 +53,7 @@ class Plan:
         name, suffixes = Path(input.place), FORMATS[self.format_for(input)].suffixes
         if name.suffix.lower() not in suffixes:
             name = name.with_suffix(suffixes[0])
-        return name if self.is_zip else self.output / name
+        return Path(legible(str(name))) if self.is_zip else self.output / name
 
 
 def plan_outputs(
@@ -70,86 +73,73 @@ def plan_outputs(
     is_single = is_stream(output) or not (
         is_collection(output)
         or destination.endswith(("/", os.sep))
-        or (are_many and not format_of(output.name))
+        or (are_many and not (format_of(output.name) or foreign_suffix(output)))
     )
     format = format or (format_of(output.name) if is_single else None)
-    meant = export_suffix_format(output.name) if is_single and not format else None
-    if meant and any(input.format == meant for input in inputs):
-        raise CracError(f"{meant} is only read, not written: name a .jsonl file, or say --to")
     plan = Plan(output, format, is_single, is_merged=is_single and len(inputs) > 1)
+    if is_single and not (format or plan.is_zip):
+        _check_suffix(plan, inputs)
     if plan.is_merged and not all(_can_merge(plan.format_for(input)) for input in inputs):
         given = f"{paths[0]} holds" if len(paths) == 1 else "there are"
         advice = "name a folder, a zip or a .jsonl file with -o, or say --to jsonl"
         raise CracError(f"{given} {len(inputs)} files: {advice}")
 
-    read = [path for path in (*paths, skeleton) if path and path != STREAM]
-    files = (s.path for i in inputs for s in (i.source, i.source.companion, i.skeleton) if s)
-    originals = set(map(_identity, chain(read, files))) - {None}
+    originals = originals_of([*paths, skeleton], inputs)
     if is_single or plan.is_zip:
-        _check_target(output, originals)
+        originals.check(output)
     writers: dict[str, Input] = {}
     for input in () if is_single else inputs:
         target = plan.target(input)
         if (other := writers.setdefault(str(target), input)) is not input:
             raise CracError(f"{other.source} and {input.source} would both be written to {target}")
         if not plan.is_zip:
-            _check_target(target, originals)
-    return plan
+            originals.check(target)
+    return replace(plan, needs_mark=not (is_single or plan.is_zip) and originals.would_read(output))
+
+
+def originals_of(paths: Sequence[Path | None], inputs: Sequence[Input]) -> Originals:
+    return Originals(paths, (s for i in inputs for s in (i.source, i.skeleton, i.twin)))
 
 
 def write_outputs(plan: Plan, parts: Iterable[Part], renderer: Renderer) -> None:
     """Write the parts as they come. A file or zip appears when it is complete."""
+    if plan.needs_mark:
+        mark_as_output(plan.output)
     with ExitStack() as stack:
         if plan.is_zip:
-            draft = stack.enter_context(atomic_path(plan.output.resolve()))
-            archive = stack.enter_context(zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED))
+            stream = stack.enter_context(open_output(plan.output))
+            archive = stack.enter_context(zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED))
         outputs = groupby(parts, lambda p: (plan.target(p.input), plan.format_for(p.input)))
         for (target, format), own in outputs:
             with (
                 archive.open(target.as_posix(), "w", force_zip64=True)
                 if plan.is_zip
-                else _open(target)
+                else open_output(target)
             ) as file:
                 for text in renderer.render(own, format, is_merged=plan.is_merged):
                     file.writelines(text.encode().splitlines(keepends=True))
                     file.flush()
 
 
-@contextmanager
-def _open(target: Path) -> Iterator[IO[bytes]]:
-    if target == STREAM:
-        yield sys.stdout.buffer
-    elif is_stream(target):
-        with target.open("ab") as stream:
-            yield stream
-    else:
-        with atomic_path(target.resolve()) as draft, draft.open("wb") as file:
-            yield file
-
-
 def _can_merge(format: str) -> bool:
     return format == jsonl.FORMAT.name or not FORMATS[format].is_annotated
 
 
-def _check_target(target: Path, originals: set[tuple[int, int] | None]) -> None:
-    """An input that standard output is redirected to would be read as it grows."""
-    if _identity(Path("/dev/stdout") if target == STREAM else target) in originals:
-        name = "standard output" if target == STREAM else target
-        raise CracError(f"{name} is an input and would be overwritten: name another output")
-    if not is_stream(target):
-        check_writable(target)
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    if not path.is_file():
-        return None
-    status = path.stat()
-    return status.st_dev, status.st_ino
-
-
-def check_writable(target: Path) -> None:
-    if target.is_dir():
-        raise CracError(f"cannot write {target}: it is a folder")
-    folder = next(parent for parent in target.resolve().parents if parent.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise CracError(f"cannot write {target}: {folder} is not a folder you may write to")
+def _check_suffix(plan: Plan, inputs: Sequence[Input]) -> None:
+    """Refuse a name that promises another format. Others, such as `.out` and `.de`, are free."""
+    if not (suffix := foreign_suffix(plan.output)):
+        return
+    meant = export_suffix_format(plan.output.name)
+    if meant and any(input.format == meant for input in inputs):
+        raise CracError(f"{meant} is only read, not written: name a .jsonl file, or say --to")
+    is_one_text = len(inputs) == 1 and not FORMATS[inputs[0].format].is_annotated
+    is_like_input = all(
+        Path(input.place).suffix.lower() == suffix and plan.format_for(input) == input.format
+        for input in inputs
+    )
+    if is_like_input or (suffix == ".json" and is_one_text):  # One JSON line is a JSON file.
+        return
+    written = dict.fromkeys(FORMATS[plan.format_for(input)].suffixes[0] for input in inputs)
+    advice = f"name a {' or '.join(written)} file, or say --to"
+    advice += "; crac report makes a page of that" * (suffix in PAGE_SUFFIXES)
+    raise CracError(f"{plan.output}: the results are not written as {suffix}: {advice}")

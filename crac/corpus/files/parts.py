@@ -9,7 +9,7 @@ from itertools import chain
 from crac.corpus.document import Document
 from crac.corpus.files.inputs import Input
 from crac.corpus.formats import jsonl, markdown
-from crac.corpus.formats.table import FORMATS, implied_format, read_documents
+from crac.corpus.formats.table import FORMATS, implied_format, legibly_named, read_documents
 from crac.corpus.limits import check_limits
 from crac.corpus.text.detection import text_language, with_language
 from crac.corpus.text.languages import AUTO
@@ -128,7 +128,7 @@ class Reader:
         language = input.language
         if input.format == jsonl.FORMAT.name:
             return jsonl.read_jsonl(
-                source,
+                legibly_named(source),
                 language=language,
                 entities=self.entities,
                 treebanks=self.treebanks,

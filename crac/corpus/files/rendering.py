@@ -15,6 +15,7 @@ from crac.corpus.formats.base import Losses
 from crac.corpus.formats.jsonl_clusters import Record
 from crac.corpus.formats.table import FORMATS, fit, format_documents, write_documents
 from crac.corpus.zeros import has_empty_nodes
+from crac.names import legible
 
 logger = logging.getLogger(__name__)
 
@@ -78,7 +79,7 @@ def _distinctly_named(parts: Iterable[Part]) -> Iterator[Part]:
     """A text is named by its path. A name that is taken gets its file's path before it."""
     taken: dict[str, int] = {}
     for part in parts:
-        place, documents = part.input.place, []
+        place, documents = legible(part.input.place), []
         for document in part.documents:
             name, longer = document.id, f"{place}/{document.id}"
             if not FORMATS[part.input.format].is_annotated:

@@ -5,8 +5,10 @@ from pathlib import Path, PurePath
 
 from crac.corpus.files.annotated import find_answers, in_memory, stem
 from crac.corpus.files.discovery import DataFile, find_files
-from crac.corpus.files.inputs import STREAM, Input, data_files, is_collection, place_of
+from crac.corpus.files.inputs import Input, data_files, is_collection, place_of
+from crac.corpus.files.left_out import note_left_out
 from crac.corpus.files.parts import Part
+from crac.corpus.files.streams import STREAM
 from crac.corpus.formats.table import (
     FORMATS,
     SKELETON_FORMATS,
@@ -15,6 +17,7 @@ from crac.corpus.formats.table import (
 )
 from crac.corpus.limits import check_limits
 from crac.errors import CracError, InputError
+from crac.names import legible
 from crac.source import Source
 
 
@@ -29,6 +32,8 @@ def read_with_skeleton(path: Path, skeleton: Path, *, format: str | None = None)
         formats = [format] if format else SKELETON_FORMATS
         suffixes = " or ".join(FORMATS[name].suffixes[0] for name in formats)
         raise InputError(path, None, f"has no {suffixes} file named like one in {skeleton}")
+    else:
+        note_left_out(path, files)
     parts = []
     for file in files:
         place = place_of(file.source, path)
@@ -51,7 +56,7 @@ def read_with_skeleton(path: Path, skeleton: Path, *, format: str | None = None)
 
 def _twin(place: PurePath, originals: list[DataFile], skeleton: Path) -> Source:
     """The skeleton's file of that name; of several, the one in the same folder."""
-    named = [file.source for file in originals if stem(file) == place.stem]
+    named = [file.source for file in originals if stem(file) == legible(place.stem)]
     if len(named) > 1:
         named = [one for one in named if place_of(one, skeleton).parent == place.parent] or named
     if len(named) != 1:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from crac.corpus.files.discovery import DataFile
+from crac.names import legible
 
 _SPLITS = {
     **dict.fromkeys(["train", "training"], "train"),
@@ -23,7 +24,7 @@ def place(file: DataFile, root: Path) -> DataFile:
     if file.treebank:
         return file
     *folders, filename = path_from(root, file)
-    treebanks = [root.resolve().parent.name, *folders]
+    treebanks = [legible(root.resolve().parent.name), *folders]
     for depth in reversed(range(len(folders))):
         if split := _SPLITS.get(folders[depth].lower()):
             return replace(file, treebank=treebanks[depth], split=split)
@@ -39,7 +40,7 @@ def path_from(root: Path, file: DataFile) -> list[str]:
     """The name of `root`, the folders below it, and the file's name. A zip counts as a folder."""
     inside = file.source.path.absolute().relative_to(root.absolute()).parts
     members = [part for member in file.source.members for part in PurePosixPath(member).parts]
-    *folders, filename = [root.resolve().name, *inside, *members]
+    *folders, filename = map(legible, [root.resolve().name, *inside, *members])
     if file.source.alias:  # in place of `annotation/DOCUMENT/USER.tsv`
         folders, filename = folders[:-2] or folders[:1], file.source.alias
     return [*(re.sub(r"(?i)\.zip$", "", folder) for folder in folders), filename]

@@ -12,6 +12,7 @@ from pathlib import Path
 from crac.corpus.catalog import language_of, load_treebanks
 from crac.corpus.document import Document
 from crac.corpus.files.discovery import DataFile, find_files, is_blind
+from crac.corpus.files.left_out import note_left_out
 from crac.corpus.files.splits import path_from, place
 from crac.corpus.formats.table import ANNOTATED_SUFFIXES, read_documents
 from crac.corpus.limits import check_limits
@@ -55,7 +56,9 @@ def find_treebanks(
     If one name is wanted and the data lacks it, it becomes the name of the files without an
     official name, provided that they are one corpus.
     """
-    files = _without_blind_minidev(find_files(data, ANNOTATED_SUFFIXES, exports=True))
+    files = find_files(data, ANNOTATED_SUFFIXES, exports=True)
+    note_left_out(data, files)
+    files = _without_blind_minidev(files)
     placed = [(file, *_place(file, data)) for file in files]
     unofficial = {name for file, name, _ in placed if file.treebank is None}
     known = {name for _, name, _ in placed}

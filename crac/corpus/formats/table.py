@@ -5,6 +5,7 @@ To add a format, write a module that defines a `Format`, and list it in FORMATS.
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import PurePath
 
 from crac.corpus.document import Document
@@ -22,6 +23,7 @@ from crac.corpus.formats import (
 )
 from crac.corpus.formats.base import Format, Losses, ReadOptions
 from crac.errors import CracError, InputError
+from crac.names import legible
 from crac.source import Opener, Source
 
 FORMATS: dict[str, Format] = {
@@ -110,7 +112,13 @@ def read_documents(
     options = ReadOptions(
         language=language, entities=entities, only_annotated=only_annotated, skeleton=skeleton
     )
-    return chosen.read(source, options)
+    return chosen.read(legibly_named(source), options)
+
+
+def legibly_named(source: Source) -> Source:
+    """Documents are named after their file, and those names are written as UTF-8."""
+    name = legible(source.name)
+    return source if name == source.name else replace(source, alias=name)
 
 
 def implied_format(source: Source) -> str:
