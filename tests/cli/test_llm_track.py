@@ -60,7 +60,7 @@ def official(tmp_path, monkeypatch):
 )
 def test_answers_are_scored_without_options(arguments, caplog):
     assert score(arguments) == 100
-    assert caplog.text == ""
+    assert all(m.endswith("2 file(s): config.json, README.txt") for m in caplog.messages)
 
 
 def test_answers_are_scored_by_the_heads_of_the_keys_tree():

@@ -100,7 +100,7 @@ def test_many_are_counted_by_suffix_and_told_once():
         ("predict s.txt -o out.xlsx", "name a .jsonl file, or say --to$"),
         ("predict s.txt -o en.HTML", "crac report makes a page"),
         ("predict s.txt -o out.jsonl.gz", "name a .jsonl"),
-        ("predict a.jsonl -o out.json", "name a .jsonl"),
+        (f"predict {GOLD} -o out.json", "name a .conllu"),
         (f"predict {GOLD} -o out.tsv", "name a .conllu"),
         ("predict gold -o out.csv", "name a .conllu"),
         ("convert a.jsonl -o out.xml", "with --to"),
@@ -124,10 +124,17 @@ def test_a_suffix_of_another_format_is_refused(arguments, advice):
         "convert pred --to jsonl -o all.json",
     ],
 )
-def test_other_names_and_named_formats_are_free(arguments):
+def test_other_names_and_named_formats_are_free(arguments, caplog):
     write({"lines.json": LINE})
     run(arguments)
     assert json.loads(Path(arguments.split()[-1]).read_text())["sentences"]
+    assert "gets JSON Lines" not in caplog.text
+
+
+def test_json_lines_under_the_name_of_json_get_a_warning(caplog):
+    run("predict a.jsonl s.txt -o out.json")
+    assert len(Path("out.json").read_text().splitlines()) == 2
+    assert "out.json gets JSON Lines" in caplog.text
 
 
 def test_a_folder_or_zip_may_have_any_name():

@@ -2,10 +2,10 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
-from crac.corpus.files.discovery import DataFile, contents, is_hidden, is_single_file
+from crac.corpus.files.discovery import DataFile, contents, is_hidden, is_single_file, parse_name
 from crac.source import Source
 
 logger = logging.getLogger(__name__)
@@ -16,7 +16,7 @@ _PAPERWORK = ("readme", "license", "licence", "changelog", "contributing")
 _Place = tuple[Path, tuple[str, ...]]
 
 
-def note_left_out(path: str | Path, files: Iterable[DataFile]) -> None:
+def note_left_out(path: str | Path, files: Sequence[DataFile]) -> None:
     """One line about all that is there besides `files`. It warns if any of that may be data."""
     if is_single_file(path):
         return
@@ -24,9 +24,15 @@ def note_left_out(path: str | Path, files: Iterable[DataFile]) -> None:
     read = {(own.path, own.members) for s in sources for own in (s, s.companion) if own}
     read_inside = {(file, members[:n]) for file, members in read for n in range(len(members))}
     root = Source.from_path(path)
-    names = sorted(_unread(root, root, read, read_inside), key=lambda n: (_is_expected(n), n))
+    official = {(file.treebank, file.split) for file in files if file.treebank}
+
+    def is_expected(name: str) -> bool:
+        """The task's zips hold each file in several formats."""
+        return _is_no_data(name) or parse_name(name) in official
+
+    names = sorted(_unread(root, root, read, read_inside), key=lambda n: (is_expected(n), n))
     if names:
-        level = logging.INFO if _is_expected(names[0]) else logging.WARNING
+        level = logging.INFO if is_expected(names[0]) else logging.WARNING
         counts = Counter("folder(s)" if name.endswith("/") else "file(s)" for name in names)
         counted = " and ".join(f"{count:,} {kind}" for kind, count in sorted(counts.items()))
         logger.log(level, "%s: left out %s: %s", path, counted, _list(names), extra={"once": True})
@@ -48,7 +54,7 @@ def _name(root: Source, source: Source) -> str:
     return "/".join((*source.path.relative_to(root.path).parts, *source.members))
 
 
-def _is_expected(name: str) -> bool:
+def _is_no_data(name: str) -> bool:
     """A folder of our own results, a hidden file, a README or a licence."""
     path = PurePosixPath(name)
     return name.endswith("/") or is_hidden(path.name) or path.stem.lower() in _PAPERWORK

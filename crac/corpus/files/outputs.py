@@ -1,5 +1,6 @@
 """Where each input's result goes, in which format, and writing it there whole."""
 
+import logging
 import os
 import zipfile
 from collections.abc import Iterable, Sequence
@@ -18,6 +19,8 @@ from crac.corpus.formats import jsonl
 from crac.corpus.formats.table import FORMATS, export_suffix_format, format_of
 from crac.errors import CracError
 from crac.names import legible
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,14 +135,17 @@ def _check_suffix(plan: Plan, inputs: Sequence[Input]) -> None:
     meant = export_suffix_format(plan.output.name)
     if meant and any(input.format == meant for input in inputs):
         raise CracError(f"{meant} is only read, not written: name a .jsonl file, or say --to")
-    is_one_text = len(inputs) == 1 and not FORMATS[inputs[0].format].is_annotated
     is_like_input = all(
         Path(input.place).suffix.lower() == suffix and plan.format_for(input) == input.format
         for input in inputs
     )
-    if is_like_input or (suffix == ".json" and is_one_text):  # One JSON line is a JSON file.
+    if is_like_input:
         return
-    written = dict.fromkeys(FORMATS[plan.format_for(input)].suffixes[0] for input in inputs)
+    written = sorted({FORMATS[plan.format_for(input)].suffixes[0] for input in inputs})
+    if suffix == ".json" and written == [".jsonl"]:  # Many tools give JSON Lines that name.
+        if len(inputs) > 1 or FORMATS[inputs[0].format].is_annotated:  # One line is plain JSON.
+            logger.warning("%s gets JSON Lines, an object for each document", plan.output)
+        return
     advice = f"name a {' or '.join(written)} file, or say --to"
     advice += "; crac report makes a page of that" * (suffix in PAGE_SUFFIXES)
     raise CracError(f"{plan.output}: the results are not written as {suffix}: {advice}")
