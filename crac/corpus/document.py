@@ -33,6 +33,8 @@ class Word:
     """Start and end in `Document.text`, where the document has one."""
     is_verbatim: bool = False
     """Whether it is code, a URL or an e-mail address, which is never resolved or rewritten."""
+    multiword: tuple[str, int] | None = field(default=None, compare=False)
+    """The multiword token that starts with it: its form, and its number of overt words."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from crac.corpus.document import ROOT, Document, Sentence, Word
 from crac.corpus.formats.brackets import DECLARATION, BracketReader
-from crac.corpus.formats.conllu_blocks import DEPREL, HEAD, ID, MISC, UPOS, Block, read_blocks
+from crac.corpus.formats.conllu_blocks import DEPREL, FORM, HEAD, ID, MISC, UPOS, Block, read_blocks
 from crac.corpus.formats.notes import quoted
 from crac.errors import InputError
 from crac.source import Source
@@ -60,6 +60,7 @@ class _Reader:
         has_tree = has_tree and self._is_tree(block, numbers)
         words = []
         token_end = token_misc = ""
+        tokens = _multiword_tokens(block)
         for line, row in enumerate(block.rows, block.first_row_line):
             name, form, lemma, upos, _, feats, head, deprel, deps, misc = row
             if "-" in name:
@@ -82,6 +83,7 @@ class _Reader:
                     self._deps(deps, numbers, line) if has_deps else (),
                     is_empty,
                     "SpaceAfter=No" not in misc or "SpaceAfter=No" not in misc.split("|"),
+                    multiword=tokens.get(name),
                 )
             )
         return words
@@ -139,6 +141,19 @@ class _Reader:
 
     def _note(self, cause: str, line: int) -> None:
         self.oddities.setdefault(cause, []).append(line)
+
+
+def _multiword_tokens(block: Block) -> dict[str, tuple[str, int]]:
+    """The form and length of each, by the ID of its first word."""
+    if not (ranges := [row for row in block.rows if "-" in row[ID]]):
+        return {}
+    places = {id: n for n, id in enumerate(row[ID] for row in block.rows if row[ID].isdigit())}
+    ends = ((*row[ID].split("-", 1), row[FORM]) for row in ranges)
+    return {
+        first: (form, places[last] - places[first] + 1)
+        for first, last, form in ends
+        if first in places and places.get(last, -1) >= places[first] and form not in _ABSENT
+    }
 
 
 def _has_tags(block: Block) -> bool:

@@ -16,6 +16,15 @@ def count_respaced(document: Document, separator: str, lost: Losses) -> None:
 
 
 def words_only(document: Document, lost: Losses) -> Document:
+    """For a format without syntax, multiword tokens, empty nodes or gaps in mentions."""
+    fitted = without_syntax(document, lost)
+    lost["{} multiword token(s), whose words remain"] += sum(
+        word.multiword is not None for word in document.words
+    )
+    return fitted
+
+
+def without_syntax(document: Document, lost: Losses) -> Document:
     """For a format without syntax, empty nodes or gaps in mentions."""
     lost["lemmas, tags and trees of {} word(s)"] += sum(
         bool(word.lemma or word.upos or word.feats or word.deprel) for word in document.words
@@ -54,6 +63,23 @@ def _without_zeros_and_gaps(document: Document, lost: Losses) -> Document:
             sentences.append(replace(sentence, start=span[0], end=span[-1] + 1))
     words = tuple(replace(document.words[old], parent=None, deps=()) for old in overt)
     return replace(document, words=words, sentences=tuple(sentences), entities=tuple(entities))
+
+
+def as_spelt(document: Document) -> Document:
+    """For a text: the first word of a multiword token spells it, and the others spell nothing."""
+    words = list(document.words)
+    overt = [number for number, word in enumerate(words) if not word.is_empty]
+    for place, first in enumerate(overt):
+        if token := words[first].multiword:
+            form, length = token
+            own = overt[place : place + length]
+            for number in own:
+                spaced = number == own[-1] and words[number].space_after
+                spelling = form if number == first else ""
+                words[number] = replace(
+                    words[number], form=spelling, space_after=spaced, multiword=None
+                )
+    return replace(document, words=tuple(words))
 
 
 def without_crossings(document: Document, lost: Losses) -> Document:

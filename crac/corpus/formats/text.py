@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from crac.corpus.document import Document
 from crac.corpus.formats.base import Format, Losses, ReadOptions
-from crac.corpus.formats.fitting import words_only
+from crac.corpus.formats.fitting import as_spelt, without_syntax
 from crac.corpus.text.offsets import from_text, with_text, writable
 from crac.source import Source
 
@@ -14,7 +14,7 @@ _LABEL_WITHIN = 100  # characters of a sentence
 
 def format_text(documents: Iterable[Document]) -> str:
     """The documents' texts, a blank line between them."""
-    texts = [writable(with_text(document).text or "") for document in documents]
+    texts = [writable(with_text(as_spelt(own)).text or "") for own in documents]
     return "\n".join(text if text.endswith("\n") else text + "\n" for text in texts if text)
 
 
@@ -25,7 +25,7 @@ def read_text(source: Source, options: ReadOptions, *, markdown: bool = False) -
 
 
 def _fit(document: Document, lost: Losses) -> Document:
-    document = words_only(document, lost)
+    document = without_syntax(document, lost)
     lost["{} mention(s)"] += len(document.mentions)
     lost["the speakers of {} sentence(s)"] += sum(_unwritten_speakers(document))
     return document
