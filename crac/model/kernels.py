@@ -15,7 +15,7 @@ from torch.nn.functional import linear
 LinearMap = Callable[[Tensor], Tensor]
 
 _USUAL_ROWS = 512
-_WEIGHT_STEPS = 63  # 7 bits: with more, AVX2's 16-bit sums of two products can overflow
+_INPUT_STEPS = 126  # a step that was rounded down to bf16 can make it 127
 _ZERO_POINT = 128
 _TINY = 1e-12
 _FEWEST_PRODUCTS = 1 << 23  # below this, preparing oneDNN's kernel takes longer than it saves
@@ -23,6 +23,10 @@ _FEWEST_PRODUCTS = 1 << 23  # below this, preparing oneDNN's kernel takes longer
 
 def cpu_has_bf16() -> bool:
     return getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+
+
+def _cpu_has_vnni() -> bool:
+    return getattr(torch.cpu, "_is_vnni_supported", lambda: False)()
 
 
 def cpu_has_avx2() -> bool:
@@ -42,6 +46,13 @@ def _has_onednn(dtype: torch.dtype) -> bool:
     return is_native and cpu_has_avx2() and all(hasattr(torch.ops.mkldnn, n) for n in needed)
 
 
+def activation_dtype(dtype: torch.dtype) -> torch.dtype:
+    """What goes into and between matrices of `dtype`. In fp32, it would cost what int8 saves."""
+    if dtype != torch.int8:
+        return dtype
+    return torch.bfloat16 if cpu_has_bf16() else torch.float32
+
+
 def frozen_linear(
     weight: Tensor,
     bias: Tensor,
@@ -50,9 +61,9 @@ def frozen_linear(
     outliers: Tensor | None = None,
     differentiable: bool = False,
 ) -> LinearMap:
-    """A map from [n_rows, n_in] to [n_rows, n_out] that takes and gives `dtype`; int8 takes fp32.
+    """A map from [n_rows, n_in] to [n_rows, n_out] that takes and gives `activation_dtype`.
 
-    `outliers` are the dimensions of the hidden states that stay in fp32 under int8. The hidden
+    `outliers` are the dimensions of the hidden states that are not quantised. The hidden
     states are on the weight's narrower side. If `differentiable`, gradients pass back through the
     map in the same precision, which takes a second copy of the weight.
     """
@@ -69,10 +80,9 @@ def frozen_linear(
 
 def _packed(weight: Tensor, bias: Tensor, dtype: torch.dtype, outliers: Tensor | None) -> LinearMap:
     """The weight is laid out once, here. `linear` would lay it out again in every call."""
-    if dtype == torch.int8:
-        if _has_onednn(dtype):
-            return _int8_linear(weight, bias, outliers)
-        dtype = torch.float32
+    if dtype == torch.int8 and _has_onednn(dtype):
+        return _int8_linear(weight, bias.to(activation_dtype(dtype)), outliers)
+    dtype = activation_dtype(dtype)
     weight, bias = weight.to(dtype), bias.to(dtype)
     if not _has_onednn(dtype):
         return partial(linear, weight=weight, bias=bias)
@@ -87,22 +97,24 @@ def _onednn_linear(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> 
 def _int8_linear(weight: Tensor, bias: Tensor, outliers: Tensor | None = None) -> LinearMap:
     """Quantises each row of the input on a scale of its own.
 
-    The input columns `outliers` stay in fp32, since their size would leave the others few steps.
+    The input columns `outliers` are not quantised, since their size would leave the others few steps.
     """
     if outliers is not None:
-        exact = weight[:, outliers].T.contiguous()
+        exact = weight[:, outliers].T.contiguous().to(bias.dtype)
         rest = _int8_linear(weight.index_fill(1, outliers, 0), bias)
         return lambda rows: rest(rows.index_fill(1, outliers, 0)).addmm_(rows[:, outliers], exact)
-    scales = _step_size(weight, _WEIGHT_STEPS)
+    # Processors that lack VNNI add two products in 16 bits, which 8-bit weights can overflow.
+    scales = _step_size(weight, 127 if _cpu_has_vnni() else 63)
     steps = (weight / scales).round_().to(torch.int8)
     packed = torch.ops.onednn.qlinear_prepack(steps, [_USUAL_ROWS, weight.shape[1]])
     operand = (packed, scales.flatten(), torch.zeros(len(weight), dtype=torch.long), None)
-    plain_output: tuple[object, ...] = (1.0, 0, torch.float32, "none", [], "")
-    rounding = torch.tensor(_ZERO_POINT + 0.5)
+    plain_output: tuple[object, ...] = (1.0, 0, bias.dtype, "none", [], "")
 
     def apply(rows: Tensor) -> Tensor:
-        step = _step_size(rows, _ZERO_POINT - 1)
-        whole = torch.addcmul(rounding, rows, step.reciprocal()).to(torch.uint8)
+        step = _step_size(rows, _INPUT_STEPS)
+        # torch converts to int8 several times as fast as to uint8, which oneDNN needs.
+        signed = (rows / step).round_().to(torch.int8)
+        whole = signed.view(torch.uint8).bitwise_xor_(_ZERO_POINT)
         product = torch.ops.onednn.qlinear_pointwise(
             whole, 1.0, _ZERO_POINT, *operand, *plain_output
         )
@@ -112,7 +124,10 @@ def _int8_linear(weight: Tensor, bias: Tensor, outliers: Tensor | None = None) -
 
 
 def _step_size(rows: Tensor, n_steps: int) -> Tensor:
-    largest = torch.maximum(rows.amax(dim=1, keepdim=True), -rows.amin(dim=1, keepdim=True))
+    if rows.dtype == torch.bfloat16:  # without the sign, its bits are ordered as integers
+        largest = (rows.view(torch.int16) & 0x7FFF).amax(dim=1, keepdim=True).view(rows.dtype)
+    else:
+        largest = torch.maximum(rows.amax(dim=1, keepdim=True), -rows.amin(dim=1, keepdim=True))
     return largest.clamp_(min=_TINY) / n_steps
 
 

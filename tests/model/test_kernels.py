@@ -4,13 +4,21 @@ from torch.nn.functional import linear
 
 from crac.model import kernels
 from crac.model.hardware import choose_precision, floating
-from crac.model.kernels import cpu_has_avx2, frozen_linear
+from crac.model.kernels import activation_dtype, cpu_has_avx2, frozen_linear
 
 pytestmark = pytest.mark.skipif(not cpu_has_avx2(), reason="int8 needs AVX2")
 
 
+@pytest.fixture(autouse=True, params=["this processor", "one with only AVX2"])
+def processor(request, monkeypatch):
+    if request.param != "this processor":
+        for name in ("_is_avx512_bf16_supported", "_is_vnni_supported"):
+            monkeypatch.setattr(torch.cpu, name, lambda: False, raising=False)
+
+
 def int8_linear(weight, bias, outliers=None, **options):
-    return frozen_linear(weight, bias, torch.int8, outliers=outliers, **options)
+    layer = frozen_linear(weight, bias, torch.int8, outliers=outliers, **options)
+    return lambda rows: layer(rows.to(activation_dtype(torch.int8))).float()
 
 
 @pytest.fixture
@@ -33,7 +41,13 @@ def test_rows_of_any_size_keep_their_accuracy(operands):
 
 def test_the_largest_products_do_not_overflow():
     rows, weight, bias = torch.ones(3, 64), torch.ones(8, 64), torch.zeros(8)
-    assert worst_error(int8_linear(weight, bias), rows, weight, bias) < 1e-5
+    assert worst_error(int8_linear(weight, bias), rows, weight, bias) < 0.01
+
+
+def test_no_size_of_row_wraps_around():
+    rows = torch.linspace(-2, 2, 2000)[:, None].expand(-1, 8)
+    weight, bias = torch.ones(4, 8), torch.zeros(4)
+    assert worst_error(int8_linear(weight, bias), rows, weight, bias) < 0.02
 
 
 def test_outliers_cost_the_other_columns_no_accuracy(operands):

@@ -16,8 +16,7 @@ from torch.nn.functional import gelu, layer_norm, linear, scaled_dot_product_att
 from crac.model.encoder.families import family_of
 from crac.model.encoder.stored_rows import StoredRows
 from crac.model.features.columns import Ints
-from crac.model.hardware import floating
-from crac.model.kernels import LinearMap, cpu_has_bf16, fast_linear, frozen_linear
+from crac.model.kernels import LinearMap, activation_dtype, fast_linear, frozen_linear
 
 Weights = Mapping[str, Tensor]
 """Under the names that transformers gives them."""
@@ -107,22 +106,20 @@ class _Layer:
         differentiable: bool,
         lora: Weights,
     ) -> None:
-        self._name, self._dtype = name, floating(dtype)
-        # Beside int8 matrices, attention and LoRA would take most of the time in fp32.
-        self._side_dtype = torch.bfloat16 if dtype == torch.int8 and cpu_has_bf16() else self._dtype
+        self._name, self._dtype = name, activation_dtype(dtype)
         self._n_heads = config["num_attention_heads"]
 
         def project(*modules: str, outliers: Tensor | None) -> LinearMap:
             """Several modules that share their input are multiplied as one matrix."""
             paths = [f"{name}.{module}" for module in modules]
-            weight, bias = (torch.cat([weights[f"{p}.{k}"] for p in paths]) for k in _PARTS)
+            weight, bias = (_concatenate([weights[f"{p}.{k}"] for p in paths]) for k in _PARTS)
             frozen = frozen_linear(
                 weight, bias, dtype, outliers=outliers, differentiable=differentiable
             )
             if f"{paths[0]}.weight:up" not in lora:
                 return frozen
             ups, downs = ([lora[f"{p}.weight:{k}"] for p in paths] for k in ("up", "down"))
-            return partial(_with_lora, frozen, ups, downs, self._side_dtype)
+            return partial(_with_lora, frozen, ups, downs, self._dtype)
 
         parts = (f"attention.self.{part}" for part in ("query", "key", "value"))
         self._qkv = project(*parts, outliers=outliers)
@@ -139,10 +136,9 @@ class _Layer:
         self._adapter = [state[key] for key in keys] if keys[0] in state else []
 
     def __call__(self, hidden: Tensor, lengths: list[int]) -> Tensor:
-        qkv = self._qkv(hidden.to(self._dtype)).to(self._side_dtype)
-        qkv = qkv.unflatten(1, (3, self._n_heads, -1))
+        qkv = self._qkv(hidden.to(self._dtype)).unflatten(1, (3, self._n_heads, -1))
         windows = qkv.split(lengths) if len(lengths) > 1 else [qkv]
-        attended = _concatenate([_attend(window) for window in windows]).to(self._dtype)
+        attended = _concatenate([_attend(window) for window in windows])
         hidden = self._attention_norm(hidden + self._attention_output(attended))
         hidden = hidden + self._output(gelu(self._intermediate(hidden.to(self._dtype))))
         if self._adapter:
