@@ -97,6 +97,12 @@ joint:                      # the encoder and the heads, on all treebanks
   evaluations: 3            # on dev, evenly spread; the best weights are kept. 0 keeps the last
   patience: 3               # stop after so many evaluations without a better score
 
+distillation:               # in the joint stage, learn from another model's probabilities
+  teacher: null             # a model with the same subwords, by name, folder or hub id
+  raw_text: null            # a file, folder or zip of text without annotation, for it to label
+  raw_share: 0.5            # share of examples that come from that text
+  gold_share: 0.0           # share of the treebanks' examples that it labels, in place of gold
+
 adapt:                      # per treebank: an adapter, and the heads with it
   epochs: 3
   max_examples: 200         # ends the stage early on a large treebank; null for no bound

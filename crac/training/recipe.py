@@ -93,6 +93,13 @@ class JointStage(EncoderStage):
     encoder_share: Share
 
 
+class Distillation(Settings):
+    teacher: str | None
+    raw_text: str | None
+    raw_share: Share
+    gold_share: Share
+
+
 class TreebankStage(EncoderStage):
     epochs: PositiveInt
     max_examples: PositiveInt | None
@@ -132,6 +139,7 @@ class Recipe(Settings):
     encoder_training: EncoderTraining
     objective: ObjectiveSettings
     joint: JointStage
+    distillation: Distillation
     adapt: TreebankStage
     tune: TreebankStage
     calibrate: Calibration

@@ -20,7 +20,7 @@ from crac.model.config import Confidence, ModelConfig
 from crac.scoring.scorer import Counts
 from crac.training.recipe import Recipe, flatten
 
-FORMAT = 3
+FORMAT = 4
 RECORD = "run.json"
 _SCORES = "scores.json"
 _LOCK = ".lock"
@@ -53,6 +53,9 @@ _BEFORE_FORMAT: dict[int, dict[str, Any]] = {
             "fit_confidence": False,
             "stored_rank": None,
         },
+    },
+    4: {
+        "distillation": {"teacher": None, "raw_text": None, "raw_share": 0.5, "gold_share": 0.0},
     },
 }
 """What each format added, with the values under which a run trains as it did before."""
