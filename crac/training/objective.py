@@ -2,31 +2,29 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import pad
 
 from crac.inference.decoding.mentions import start_floor
-from crac.model.features.columns import SYNTAX, Ints, without_syntax
-from crac.model.features.pairs import describe_mentions
-from crac.model.features.spans import Spans
-from crac.model.features.zeros import Zeros
+from crac.model.features.columns import SYNTAX, without_syntax
 from crac.model.hardware import to_device
 from crac.model.heads.batch import Batch, Passage
 from crac.model.heads.heads import Heads
-from crac.model.heads.mention_scores import MentionScores, StartFilter
+from crac.model.heads.mention_scores import StartFilter
 from crac.model.model import Model
+from crac.training.antecedent_losses import antecedent_losses, score_links
 from crac.training.data.encodings import Encodings
 from crac.training.data.examples import Example, in_view, seed_of
 from crac.training.data.passages import Bundle
 from crac.training.data.zero_views import BARE, DROPPED, HIDDEN
+from crac.training.distillation.teacher import Teacher
 from crac.training.link_targets import THRESHOLD, choose_mentions, choose_zeros
 from crac.training.mention_losses import mention_losses, zero_losses
 from crac.training.recipe import ObjectiveSettings, Recipe
 
-_FIRST_PASS_WEIGHT = 0.5
 _WORDS_PER_UNIT_LOSS = 300
 
 
@@ -36,10 +34,12 @@ def batch_loss(
     recipe: Recipe,
     job: str,
     batch: Mapping[int, Example | Bundle],
+    teacher: Teacher | None = None,
 ) -> tuple[Tensor, Tensor]:
     """A `Job.loss`. Random choices follow from the examples' positions, so no state is saved."""
     torch.manual_seed(seed_of(recipe.seed, job, "encoder", min(batch)))
     texts: list[tuple[int, Example, random.Random]] = []  # each with its row in the batch
+    taught_rows = set()
     for row, (position, item) in enumerate(batch.items()):
         rng = random.Random(seed_of(recipe.seed, job, position))
         if isinstance(item, Bundle):
@@ -47,6 +47,8 @@ def batch_loss(
         else:
             seed = f"{recipe.seed}/{job}/{position}"
             texts.append((row, _with_zeros_shown(model, item, recipe, seed), rng))
+            if teacher and _is_for_teacher(item, teacher, recipe, seed):
+                taught_rows.add(row)
     examples = [example for _, example, _ in texts]
     encode = encodings.together if len(texts) > len(batch) else encodings
     encoded = iter(encode([segment for example in examples for segment in example.segments]))
@@ -54,11 +56,25 @@ def batch_loss(
         _passage(model, e, torch.cat([next(encoded) for _ in e.segments]), recipe.objective, rng)
         for _, e, rng in texts
     ]
+    rows = np.array([row for row, _, _ in texts])
+    is_taught = np.isin(rows, list(taught_rows))
+    parts = []
     with torch.autocast(model.encoder.device.type, enabled=False):
-        stats = heads_loss(model.heads, Batch.of(passages), examples, recipe.objective)
-    rows = to_device(np.array([row for row, _, _ in texts]), stats.device)
-    stats = stats.new_zeros(len(batch), stats.shape[1]).index_add(0, rows, stats)
+        if not is_taught.all():
+            own, gold = [*compress(passages, ~is_taught)], [*compress(examples, ~is_taught)]
+            parts.append(heads_loss(model.heads, Batch.of(own), gold, recipe.objective))
+        if teacher and is_taught.any():
+            own, taught = [*compress(passages, is_taught)], [*compress(examples, is_taught)]
+            parts.append(teacher.loss(own, taught, recipe.objective.mention_cap))
+    stats = torch.cat(parts)
+    order = to_device(np.concatenate([rows[~is_taught], rows[is_taught]]), stats.device)
+    stats = stats.new_zeros(len(batch), stats.shape[1]).index_add(0, order, stats)
     return stats[:, 0].sum() / _WORDS_PER_UNIT_LOSS, stats
+
+
+def _is_for_teacher(example: Example, teacher: Teacher, recipe: Recipe, seed: str) -> bool:
+    is_drawn = random.Random(f"{seed}/teacher").random() < recipe.distillation.gold_share
+    return example.document.is_raw or (is_drawn and teacher.knows(example.document.treebank))
 
 
 def _with_zeros_shown(model: Model, example: Example, recipe: Recipe, seed: str) -> Example:
@@ -116,34 +132,9 @@ def heads_loss(
         zeros.append(chosen)
     entropy = torch.zeros_like(losses)
     if any(map(len, mentions)):
-        link_losses, entropy = _link_losses(heads, scores, mentions, zeros, labels)
+        links = score_links(heads, scores, mentions, zeros)
+        link_losses, entropy = antecedent_losses(heads, links, [own[None] for own in labels])
         losses = losses + link_losses
     sizes = np.array([batch.mask.sum(axis=1), [*map(len, mentions)]], dtype=np.float32)
     n_words, n_mentions = to_device(sizes, losses.device)
     return torch.stack([losses, n_words, entropy, n_mentions], dim=1)
-
-
-def _link_losses(
-    heads: Heads,
-    scores: MentionScores,
-    mentions: Sequence[Spans],
-    zeros: Sequence[Zeros],
-    entities: Sequence[Ints],
-) -> tuple[Tensor, Tensor]:
-    """Each example's loss, and the entropy of its mentions' choices of antecedent."""
-    vectors, tables = heads.embed_mentions(scores, mentions, zeros)
-    rows = [
-        describe_mentions(spans, columns, first_word=0, first_index=0)
-        for spans, columns in zip(mentions, tables, strict=True)
-    ]
-    links = heads.score_antecedents(vectors, rows)
-    is_coreferent = np.zeros(links.logits.shape, dtype=bool)
-    for table, own in zip(is_coreferent, entities, strict=True):
-        table[: len(own), : len(own)] = np.tril((own[:, None] == own) & (own >= 0), k=-1)
-    coreferent = to_device(is_coreferent, links.logits.device)
-    losses = heads.link_loss.loss(links.logits, coreferent)
-    if heads.config.pair_features:
-        rescored = heads.link_loss.loss(links.final, coreferent.gather(2, links.shortlist))
-        losses = _FIRST_PASS_WEIGHT * losses + rescored
-    entropy = torch.special.entr(pad(links.final.detach(), (1, 0)).softmax(dim=2))
-    return losses.sum(dim=1), entropy.sum(dim=(1, 2))

@@ -36,6 +36,7 @@ from crac.model.storage import (
 from crac.training import run
 from crac.training.context import RunContext
 from crac.training.data.cache import TensorCache
+from crac.training.distillation.inputs import distillation_inputs
 from crac.training.engine.distributed import Distributed
 from crac.training.origin import Origin
 from crac.training.recipe import Recipe
@@ -72,6 +73,7 @@ def train(
     for key in ("add_zero_head", "add_modifier_features"):
         if getattr(recipe.joint, key) and (start is None or "joint" not in recipe.stages):
             raise CracError(f"joint.{key} needs --from and the joint stage")
+    teaching = distillation_inputs(recipe)
     origin = None
     if start is not None:
         config = storage.read_description(start).config
@@ -99,6 +101,7 @@ def train(
         "groups": others,
         "base": origin,
         "processes": distributed.size,
+        **teaching,
     }
     with ExitStack() as stack:
         if distributed.is_main_process:

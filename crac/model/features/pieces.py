@@ -49,6 +49,9 @@ class Splitter:
     def fingerprint(self) -> str:
         return hashlib.sha256(f"{self.window} {self._tokenizer.to_str()}".encode()).hexdigest()
 
+    def has_subwords_of(self, other: "Splitter") -> bool:
+        return self._tokenizer.get_vocab() == other._tokenizer.get_vocab()
+
     def split(self, words: Sequence[Word]) -> tuple[Ints, Ints]:
         """All subwords in order, and how many each word has."""
         forms = list({word.form for word in words})

@@ -28,6 +28,8 @@ class TrainingDocument:
     that the zero head is to find. It is None where the zero head has no target."""
     views: dict[str, "TrainingDocument"] = field(default_factory=dict)
     """The same sentences with their zeros shown in other ways; see `zero_views`."""
+    is_raw: bool = False
+    """Whether it has no annotation, so that only a teacher can label it."""
 
     def gold(self, start: int, end: int) -> tuple[Spans, Ints]:
         """The mentions in a run of sentences, counted from its start, and their entities."""

@@ -53,18 +53,29 @@ class JointSampler:
         stage: JointStage,
         seed: str,
         passages: Sequence[Example] = (),
+        raw_text: Mapping[str, Sequence[Example]] | None = None,
+        raw_share: float = 0.0,
     ) -> None:
+        """`raw_text` is by language, and makes `raw_share` of all examples but the passages."""
         self._pools, self._stage, self._seed, self._passages = pools, stage, seed, passages
         self.planned_length: float = stage.steps * stage.batch
+        self._raw_text, self._raw_share = raw_text or {}, raw_share
         self.weights = {
-            name: sum(example.end - example.start for example in pool) ** stage.sampling_exponent
-            * stage.sampling_weights.get(name, 1.0)
+            name: self._weight(pool) * stage.sampling_weights.get(name, 1.0)
             for name, pool in pools.items()
         }
 
+    def _weight(self, pool: Sequence[Example]) -> float:
+        return sum(example.end - example.start for example in pool) ** self._stage.sampling_exponent
+
     def passes(self, history: LossHistory) -> Iterator[Pass[Example | Bundle]]:
         rng, stage = random.Random(self._seed), self._stage
-        drawn = list(islice(draw(self._pools, self.weights, rng), int(self.planned_length)))
+        n_raw = round(self._raw_share * self.planned_length) if self._raw_text else 0
+        drawn = list(islice(draw(self._pools, self.weights, rng), int(self.planned_length) - n_raw))
+        if n_raw:
+            weights = {language: self._weight(pool) for language, pool in self._raw_text.items()}
+            drawn += islice(draw(self._raw_text, weights, rng), n_raw)
+            rng.shuffle(drawn)
         examples: list[Example | Bundle]
         examples = [excerpt(e, rng) if rng.random() < stage.excerpts else e for e in drawn]
         if self._passages:

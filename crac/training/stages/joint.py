@@ -15,13 +15,15 @@ from crac.model.delta import combine, truncate
 from crac.model.heads.heads import Heads
 from crac.model.mixing import BY_TREEBANK
 from crac.model.model import Model
-from crac.model.storage import ModelDescription, Shared
+from crac.model.storage import ModelDescription, Shared, locate
 from crac.training.confidence import fit_confidence
 from crac.training.context import RunContext
 from crac.training.data.examples import Example, cut_examples, seed_of
 from crac.training.data.passages import load_passages, pronouns_in
 from crac.training.data.samplers import JointSampler
 from crac.training.data.vocabulary import learn_vocabulary
+from crac.training.distillation.raw_text import load_raw_text
+from crac.training.distillation.teacher import Teacher
 from crac.training.engine.job import Job
 from crac.training.evaluation import early_stopping_score
 from crac.training.objective import batch_loss
@@ -95,6 +97,7 @@ def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared
     recipe, stage = context.recipe, context.recipe.joint
     model = context.load_model(base)
     passages = _passages(context, model, names) if stage.passages else []
+    teacher, raw_text = _teacher_and_raw_text(context, model, names)
     corpora = [context.corpus(name, model) for name in names]
     with_dev = [corpus for corpus in corpora if corpus.dev]
     pools = {corpus.name: cut_examples(corpus.train, stage.windows) for corpus in corpora}
@@ -116,8 +119,15 @@ def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared
             ],
             for_muon=tuning.for_muon,
             with_dropout=[model.heads, *tuning.with_dropout],
-            loss=partial(batch_loss, model, encodings, recipe, "joint"),
-            sampler=JointSampler(pools, stage, f"{recipe.seed}/joint", passages),
+            loss=partial(batch_loss, model, encodings, recipe, "joint", teacher=teacher),
+            sampler=JointSampler(
+                pools,
+                stage,
+                f"{recipe.seed}/joint",
+                passages,
+                raw_text,
+                recipe.distillation.raw_share,
+            ),
             evaluate=(lambda: mean(map(score, with_dev))) if with_dev else None,
         )
         context.train(job)
@@ -144,3 +154,16 @@ def _passages(context: RunContext, model: Model, names: Sequence[str]) -> list[E
     for document in documents:
         document.features.mark_pronouns(model.pronoun_keys)
     return cut_examples(documents, context.recipe.joint.windows)
+
+
+def _teacher_and_raw_text(
+    context: RunContext, model: Model, names: Sequence[str]
+) -> tuple[Teacher | None, dict[str, list[Example]]]:
+    recipe, settings = context.recipe, context.recipe.distillation
+    if settings.teacher is None:
+        return None, {}
+    teacher = Teacher(locate(settings.teacher), model, context.distributed.dtype)
+    if settings.raw_text is None:
+        return teacher, {}
+    found = load_raw_text(Path(settings.raw_text), model, names, recipe.data.exclude)
+    return teacher, {key: cut_examples(own, recipe.joint.windows) for key, own in found.items()}

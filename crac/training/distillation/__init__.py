@@ -1,0 +1,1 @@
+"""Training a student on a teacher's probabilities (Hinton et al. 2015)."""
