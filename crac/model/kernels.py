@@ -97,7 +97,7 @@ def _onednn_linear(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> 
 def _int8_linear(weight: Tensor, bias: Tensor, outliers: Tensor | None = None) -> LinearMap:
     """Quantises each row of the input on a scale of its own.
 
-    The input columns `outliers` are not quantised, since their size would leave the others few steps.
+    The input columns `outliers` are not quantised: their size would leave the others few steps.
     """
     if outliers is not None:
         exact = weight[:, outliers].T.contiguous().to(bias.dtype)
