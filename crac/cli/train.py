@@ -28,6 +28,9 @@ def train(
         list[str] | None,
         typer.Option(help="Train only this one (repeatable), or give a corpus its name."),
     ] = None,
+    device: Annotated[
+        str | None, typer.Option(help="Such as cpu, cuda:1 or mps; by default cuda if present.")
+    ] = None,
 ) -> None:
     """Train a model, or fine-tune one."""
     from crac.corpus.files.treebanks import find_treebanks
@@ -45,7 +48,7 @@ def train(
     from crac.report.training_tables import generator_table, score_table
     from crac.training import pipeline, run
 
-    pipeline.train(settings, data, out, base=base, treebanks=treebank or ())
+    pipeline.train(settings, data, out, base=base, treebanks=treebank or (), device=device)
     if os.environ.get("RANK", "0") != "0":
         return
     scores = run.read_scores(out)

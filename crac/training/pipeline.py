@@ -23,6 +23,7 @@ from crac.errors import CracError
 from crac.files import atomic_path
 from crac.model import storage
 from crac.model.encoder.hub import load_generative
+from crac.model.memory import explaining_out_of_memory
 from crac.model.sharing.card import describe_run
 from crac.model.sharing.history import starting_provenance
 from crac.model.storage import (
@@ -50,6 +51,9 @@ from crac.training.stages.starting import choose_start
 logger = logging.getLogger(__name__)
 
 _TREEBANK_STAGES = ("start", "few-shot", "adapt", "tune", "calibrate")
+# The setting that bounds an example of each stage that trains.
+_SIZES = {"joint": "windows", GENERATOR: "max_tokens", "adapt": "windows", "tune": "windows"}
+_FOR_ANY_STAGE = "free some, or choose a smaller encoder or the device cpu"
 
 
 def train(
@@ -60,6 +64,7 @@ def train(
     base: str | Path | None = None,
     treebanks: Sequence[str] = (),
     cache: TensorCache | None = None,
+    device: str | None = None,
 ) -> None:
     """Train `treebanks`, or all in the data, into the run folder `out`; or resume that run.
 
@@ -92,7 +97,7 @@ def train(
     }
     others = run.groups_as_started(out, others, set(files))
     used = {*names, *(member for group in others.values() for member in group if member in files)}
-    distributed = Distributed(recipe.precision)
+    distributed = Distributed(recipe.precision, device)
     if "joint" in recipe.stages and (unused := sorted({*recipe.joint.sampling_weights} - {*names})):
         logger.warning("joint.sampling_weights names absent treebanks: %s", ", ".join(unused))
     inputs = {
@@ -104,11 +109,9 @@ def train(
         **teaching,
     }
     with ExitStack() as stack:
-        if distributed.is_main_process:
-            stack.enter_context(run.claim(out, recipe, inputs))
-        else:
+        distributed.on_main(lambda: stack.enter_context(run.claim(out, recipe, inputs)))
+        if not distributed.is_main_process:
             logging.getLogger("crac.training").setLevel(logging.ERROR)
-        distributed.wait()
         if (out / MODEL_FILE).is_file():
             logger.info("%s is already trained", out)
         else:
@@ -121,7 +124,8 @@ def train(
             if absent := sorted({m for group in others.values() for m in group} - set(files)):
                 logger.info("group members not in the data, skipped: %s", ", ".join(absent))
             present = {n: {m: w for m, w in g.items() if m in files} for n, g in others.items()}
-            _Pipeline(RunContext(recipe, files, distributed, out, cache), present).run(start)
+            with explaining_out_of_memory(distributed.device, _FOR_ANY_STAGE):
+                _Pipeline(RunContext(recipe, files, distributed, out, cache), present).run(start)
         if distributed.is_main_process:
             describe_run(out, earlier, files)
             intermediate = ("base", GENERATOR, *_TREEBANK_STAGES)
@@ -139,9 +143,7 @@ class _Pipeline:
     def run(self, start: Path | None) -> None:
         context, stages = self._context, self._context.recipe.stages
         shared = base = self._stages / "base"
-        if context.distributed.is_main_process and not base.is_dir():
-            self._make_base(start, base)
-        context.distributed.wait()
+        context.distributed.on_main(lambda: self._make_base(start, base))
         if "joint" in stages:
             if GENERATOR in stages and not self._generator.is_dir():
                 load_generative(context.recipe.generator.name)  # a wrong name must not cost a stage
@@ -154,9 +156,7 @@ class _Pipeline:
         for name in self._names:
             if last := self._treebank(name, shared, is_fine_tuning):
                 latest[name] = last
-        if context.distributed.is_main_process:
-            self._publish(shared, latest)
-        context.distributed.wait()
+        context.distributed.on_main(lambda: self._publish(shared, latest))
 
     def _treebank(self, name: str, shared: Path, is_fine_tuning: bool) -> Path | None:
         """Run the stages of one treebank, and return its last result."""
@@ -194,6 +194,8 @@ class _Pipeline:
         return last
 
     def _make_base(self, start: Path | None, base: Path) -> None:
+        if base.is_dir():
+            return
         if start is None:
             new_model(self._context, self._names).write(base)
         elif "joint" in self._context.recipe.stages:
@@ -218,12 +220,30 @@ class _Pipeline:
         *arguments: object,
     ) -> None:
         distributed = self._context.distributed
-        if not distributed.gather([target.is_dir()])[0]:
+        if distributed.gather([target.is_dir()])[0]:
+            return
+        with explaining_out_of_memory(distributed.device, self._to_save_memory(target)):
             result = make(*arguments)
-            if distributed.is_main_process:
-                result.write(target)
-                shutil.rmtree(self._context.folder / "checkpoints", ignore_errors=True)
-            distributed.wait()
+
+        def keep() -> None:
+            result.write(target)
+            shutil.rmtree(self._context.folder / "checkpoints", ignore_errors=True)
+
+        distributed.on_main(keep)
+
+    def _to_save_memory(self, target: Path) -> str:
+        """One process has already split its batch, so a smaller one helps only several."""
+        context, (kind, *_) = self._context, target.relative_to(self._stages).parts
+        kinds = ("adapt", "tune") if kind == "few-shot" else (kind,)
+        stages = [stage for stage in kinds if stage in _SIZES and stage in context.recipe.stages]
+        if not stages:
+            return _FOR_ANY_STAGE
+        keys = [f"{stage}.{_SIZES[stage]}" for stage in stages]
+        keys += [f"{stage}.batch" for stage in stages if context.distributed.size > 1]
+        advice = f"free some, or start a new run with a lower {' or '.join(keys)}"
+        if any(getattr(context.recipe, s).encoder != "frozen" for s in stages if s != GENERATOR):
+            advice += ", or more encoder_training.frozen_layers"
+        return advice
 
     def _publish(self, shared: Path, treebanks: dict[str, Path]) -> None:
         out = self._context.folder

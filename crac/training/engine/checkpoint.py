@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -20,7 +19,7 @@ FORMAT = 1
 class TrainerState:
     parameters: dict[str, nn.Parameter]
     optimizer: torch.optim.Optimizer
-    scaler: Any = None
+    scaler: torch.amp.GradScaler
     step: int = 0
     history: LossHistory = field(default_factory=LossHistory)
     scores: list[float] = field(default_factory=list)
@@ -37,7 +36,7 @@ class TrainerState:
             "step": self.step,
             "ledger": self.history.rows(),  # the key of format 1
             "scores": self.scores,
-            "scaler": self.scaler and self.scaler.state_dict(),
+            "scaler": self.scaler.state_dict() or None,
         }
         tensors["values"] = torch.frombuffer(
             bytearray(json.dumps(values), "ascii"), dtype=torch.uint8
@@ -52,7 +51,7 @@ class TrainerState:
             raise InputError(path, None, f"has format {values['format']}, not {FORMAT}")
         self.step, self.scores = values["step"], values["scores"]
         self.history = LossHistory(values["ledger"])
-        if self.scaler and values["scaler"]:
+        if values["scaler"]:
             self.scaler.load_state_dict(values["scaler"])
         for key, tensor in tensors.items():
             kind, _, name = key.partition("/")

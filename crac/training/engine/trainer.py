@@ -3,27 +3,26 @@
 import logging
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from accelerate.utils import release_memory
 
 from crac.errors import CracError
-from crac.model.hardware import to_host
 from crac.progress import progress
 from crac.training.engine.checkpoint import TrainerState
 from crac.training.engine.distributed import Distributed
-from crac.training.engine.history import ExampleStats, LossHistory
+from crac.training.engine.gradients import Gradients
+from crac.training.engine.history import LossHistory
 from crac.training.engine.job import Job, Pass
 from crac.training.engine.optimizer import Optimizer
 from crac.training.engine.tensorboard import TensorBoardWriter
+from crac.training.engine.termination import DeferredTermination
 
 logger = logging.getLogger(__name__)
-
-_MAX_GRADIENT_NORM = 1.0
 
 
 @dataclass(frozen=True)
@@ -36,18 +35,6 @@ class _Step:
     after: float
 
 
-class _Objective(nn.Module):
-    """Holds only what trains, so that DDP never copies the frozen encoder."""
-
-    def __init__(self, loss: Callable, parameters: list[nn.Parameter]) -> None:
-        super().__init__()
-        self.trained = nn.ParameterList(parameters)
-        self._loss = loss
-
-    def forward(self, examples: dict[int, Any]) -> tuple[Tensor, Tensor]:
-        return self._loss(examples)
-
-
 class Trainer:
     def __init__(
         self, job: Job, distributed: Distributed, folder: Path, *, checkpoint_seconds: float
@@ -55,7 +42,7 @@ class Trainer:
         """Resumes from the job's checkpoint in the run folder, if there is one."""
         self._job, self._distributed, self._folder = job, distributed, folder
         self._checkpoint = folder / "checkpoints" / f"{job.name.replace('/', '-')}.safetensors"
-        self._checkpoint_seconds = checkpoint_seconds
+        self._seconds_apart = checkpoint_seconds
         groups = [(parameters, rate) for parameters, rate in job.groups if parameters]
         optimizer = Optimizer(
             [(parameters.values(), rate) for parameters, rate in groups],
@@ -63,23 +50,45 @@ class Trainer:
             weight_decay=job.stage.weight_decay,
         )
         named = {f"{i}.{k}": p for i, (group, _) in enumerate(groups) for k, p in group.items()}
-        self._state = TrainerState(named, optimizer, distributed.accelerator.scaler)
-        objective = _Objective(job.loss, list(named.values()))
-        self._objective, self._optimizer = distributed.accelerator.prepare(objective, optimizer)
+        scaler = torch.amp.GradScaler(distributed.device.type, enabled=distributed.scales_loss)
+        self._state = TrainerState(named, optimizer, scaler)
+        self._gradients = Gradients(job.loss, self._state, distributed)
+        self._termination = DeferredTermination()
+        self._must_stop = False  # whether any process had got SIGTERM by the last step
         if self._checkpoint.is_file():
             self._state.restore(self._checkpoint)
             logger.info("%s: resuming after step %d", job.name, self._state.step)
 
     def run(self) -> LossHistory:
         """Train, and leave the model with the weights to keep."""
-        job, state, is_main = self._job, self._state, self._distributed.is_main_process
+        job, state = self._job, self._state
         curves = self._folder / "tensorboard" / job.name
+        is_main = self._distributed.is_main_process
         writer = TensorBoardWriter(curves, state.step + 1) if is_main else None
+        steps = self._steps()
+        taken = [next(steps) for _ in range(state.step)]
         if job.keeps_start and not state.scores:
             self._evaluate(writer)
+        n_scores = job.keeps_start + sum(map(self._is_evaluated, taken))
+        if taken and self._is_evaluated(taken[-1]) and len(state.scores) < n_scores:
+            self._evaluate(writer)  # The checkpoint was saved just before this evaluation.
+        with self._termination:
+            self._take(steps, writer, done=taken[-1].after if taken else 0)
+            if any(self._distributed.gather([self._termination.is_requested])):
+                self._stop()
+        if self._is_out_of_patience():
+            logger.info("%s: stopped early, after step %d", job.name, state.step)
+        for name, weight in state.best.items():
+            state.parameters[name].data.copy_(weight)
+        job.model.eval()
+        release_memory()
+        return state.history
+
+    def _take(
+        self, steps: Iterator[_Step], writer: TensorBoardWriter | None, *, done: float
+    ) -> None:
+        job, state, is_main = self._job, self._state, self._distributed.is_main_process
         total, saved = math.ceil(job.sampler.planned_length), time.monotonic()
-        steps = self._steps()
-        done = max([next(steps).after for _ in range(state.step)], default=0)
         shown = round(done * total)
         with progress(job.name, total, done=shown, show=is_main) as advance:
             while not self._is_out_of_patience() and (step := next(steps, None)):
@@ -89,21 +98,24 @@ class Trainer:
                 state.step += 1
                 if writer:
                     writer.add(state.step, loss_per_word=loss, rate=self._rate(step))
-                due = [int(at * job.stage.evaluations + 1e-9) for at in (step.before, step.after)]
-                if due[1] > due[0]:
-                    self._evaluate(writer)
-                if is_main and time.monotonic() - saved >= self._checkpoint_seconds:
+                # An evaluation can outlast the time between SIGTERM and SIGKILL, so save before it.
+                evaluates = self._is_evaluated(step)
+                if self._must_stop:
+                    self._stop()
+                elif is_main and (evaluates or time.monotonic() - saved >= self._seconds_apart):
                     state.save(self._checkpoint)
                     saved = time.monotonic()
+                if evaluates:
+                    self._evaluate(writer)
                 advance(round(step.after * total) - shown)
                 shown = round(step.after * total)
-        if self._is_out_of_patience():
-            logger.info("%s: stopped early, after step %d", job.name, state.step)
-        for name, weight in state.best.items():
-            state.parameters[name].data.copy_(weight)
-        job.model.eval()
-        self._distributed.accelerator.free_memory()
-        return state.history
+
+    def _stop(self) -> None:
+        """No process ends before the checkpoint is whole, or its launcher would kill the rest."""
+        self._distributed.on_main(lambda: self._state.save(self._checkpoint))
+        message = "%s: got SIGTERM, and saved step %d; the same command resumes the run"
+        logger.info(message, self._job.name, self._state.step)
+        self._termination.deliver()
 
     def _steps(self) -> Iterator[_Step]:
         """The batch is rounded up to a multiple of the processes; the examples stay the same."""
@@ -129,47 +141,39 @@ class Trainer:
 
     def _train(self, step: _Step) -> float:
         """Take one step, and return its loss per word."""
-        results, norm = self._compute_gradients(step)
-        scaler = self._distributed.accelerator.scaler
+        for module in self._job.with_dropout:
+            module.train()
+        outcome = self._gradients.compute(
+            step.examples, step.position, lambda: self._termination.is_requested
+        )
+        results, norm, self._must_stop = outcome.stats, outcome.norm, outcome.must_stop
+        optimizer, scaler = self._state.optimizer, self._state.scaler
         pairs = zip(step.examples, results, strict=True)
         faulty = [example for example, stats in pairs if not math.isfinite(stats.loss)]
-        if faulty or not (scaler or math.isfinite(norm)):
+        if faulty or not (scaler.is_enabled() or math.isfinite(norm)):
             raise CracError(
                 f"{self._job.name}: the {'loss' if faulty else 'gradient'} is not finite at step "
                 f"{self._state.step + 1}, on {', '.join(map(str, faulty or step.examples))}; "
                 "try lower rates"
             )
-        if math.isfinite(norm):
-            for group in self._optimizer.param_groups:
+        if math.isfinite(norm):  # Otherwise fp16 overflowed, and the scaler lowers its scale.
+            for group in optimizer.param_groups:
                 group["lr"] = group["peak"] * self._rate(step)
-            self._optimizer.step()
-        else:
-            scaler.update()  # fp16 overflowed: skip the step, and lower the loss scale
-        self._optimizer.zero_grad()
+            optimizer.step()
+        scaler.update()
+        optimizer.zero_grad()
         epoch, documents = step.of_pass.epoch, step.of_pass.documents[step.first :]
         for document, stats in zip(documents, results, strict=False):
             if epoch is not None and document is not None:
                 self._state.history.record(epoch, document, stats)
         return sum(stats.loss for stats in results) / sum(stats.words for stats in results)
 
-    def _compute_gradients(self, step: _Step) -> tuple[list[ExampleStats], float]:
-        """Every process's stats and the gradient's norm, which take one synchronisation."""
-        accelerator, size = self._distributed.accelerator, self._distributed.size
-        for module in self._job.with_dropout:
-            module.train()
-        rank, n_examples = self._distributed.rank, len(step.examples)
-        mine = range(rank, n_examples, size)
-        # A process left without an example must still join the exchange of gradients.
-        loss, own = self._objective({step.position + i: step.examples[i] for i in mine or [0]})
-        accelerator.backward(loss * (size / n_examples if mine else 0))
-        stats = own.new_zeros(n_examples, own.shape[1])
-        stats[rank::size] = own[: len(mine)].detach()
-        parameters = list(self._state.parameters.values())
-        norm = accelerator.clip_grad_norm_(parameters, _MAX_GRADIENT_NORM)
-        values = to_host(torch.cat([accelerator.reduce(stats, "sum").flatten(), norm.view(1)]))
-        rows = values[:-1].reshape(stats.shape).tolist()
-        results = [ExampleStats(loss, int(words), h, int(n)) for loss, words, h, n in rows]
-        return results, float(values[-1])
+    def _is_evaluated(self, step: _Step) -> bool:
+        """Whether an evaluation follows it."""
+        before, after = (
+            int(share * self._job.stage.evaluations + 1e-9) for share in (step.before, step.after)
+        )
+        return self._job.evaluate is not None and after > before
 
     def _evaluate(self, writer: TensorBoardWriter | None) -> None:
         job, state = self._job, self._state
