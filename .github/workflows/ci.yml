@@ -23,5 +23,5 @@ jobs:
           path: |
             ~/.cache/huggingface/hub
             ~/.cache/pip
-          key: downloads-${{ hashFiles('constraints.txt', 'adapters/model.json') }}
+          key: downloads-${{ hashFiles('constraints.txt', 'adapters/model.json', 'models/*/model.json') }}
       - run: .ci/run
