@@ -25,7 +25,7 @@ class Settings(BaseModel):
                 close = get_close_matches(str(key), cls._key_paths(), n=1, cutoff=0.5)
                 keys = ", ".join(cls.model_fields)
                 hint = f"did you mean '{close[0]}'?" if close else f"the keys here are {keys}"
-                raise ValueError(f"unknown key '{key}'; {hint}")
+                raise ValueError(f"unknown key '{_shown(key)}'; {hint}")
         return values
 
     @classmethod
@@ -39,9 +39,14 @@ class Settings(BaseModel):
 
 def first_problem(error: ValidationError) -> str:
     problem = error.errors()[0]
-    place = ".".join(str(part) for part in problem["loc"])
+    place = ".".join(map(_shown, problem["loc"]))
     cause = problem["msg"].removeprefix("Value error, ")
     return f"{place}: {cause}" if place else cause
+
+
+def _shown(key: object) -> str:
+    """On one line, and with a no-break space or the like spelt out."""
+    return repr(str(key)[:80])[1:-1]
 
 
 def load_yaml(kind: type[_S], path: Path) -> _S:

@@ -27,7 +27,7 @@ def parse_yaml(text: str, source: object) -> Any:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         problem = f"{error.context}, " * str(error.problem).startswith(("but", "second"))
-        raise InputError(source, line, f"not YAML: {problem}{error.problem}") from None
+        raise InputError(source, line, f"not YAML: {problem}{error.problem!s:.200}") from None
     except yaml.reader.ReaderError as error:
         cause = f"not YAML: the character {text[error.position]!r} is not allowed"
         raise InputError(source, line_at(text, error.position), cause) from None
@@ -70,7 +70,7 @@ class _Loader(yaml.SafeLoader):
         assert node
         if isinstance(event, yaml.AliasEvent):
             if node not in self._extents:
-                raise self._error(event.start_mark, f"the alias *{event.anchor} holds itself")
+                raise self._error(event.start_mark, f"the alias *{event.anchor:.40} holds itself")
         elif isinstance(node, yaml.ScalarNode):
             self._check_scalar(node)
             self._extents[node] = 1, 1
@@ -103,7 +103,7 @@ class _Loader(yaml.SafeLoader):
         try:
             value = self.construct_object(node)
         except (ValueError, LookupError, OverflowError, AttributeError):
-            cause = f"cannot read {shown} as {node.tag.rpartition(':')[2]}"
+            cause = f"cannot read {shown} as {node.tag.rpartition(':')[2]:.40}"
             raise self._error(mark, cause) from None
         if node.tag == _INTEGER and abs(value) >= _MAX_INTEGER:
             raise self._error(mark, f"the number {shown} is too large")

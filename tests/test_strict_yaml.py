@@ -75,6 +75,13 @@ def test_a_value_is_refused_alike_in_a_recipe_and_in_an_override(tmp_path, value
         load_recipe("cpu", [f"seed={value}"])
 
 
+def test_an_unknown_key_shows_its_invisible_characters():
+    with pytest.raises(
+        InputError, match=re.escape(r"unknown key 'se\u200bed'; did you mean 'seed'")
+    ):
+        load_recipe("cpu", ["se\u200bed=1"])
+
+
 def test_aliases_merges_and_dates_are_read():
     text = "a: &a {x: 1, y: 007}\nb: {<<: *a, x: 2}\nc: [*a, *a]\nd: 2024-01-02"
     first = {"x": 1, "y": 7}

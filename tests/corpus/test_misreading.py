@@ -109,6 +109,12 @@ def test_halves_of_characters_and_nuls_from_json_can_be_written(format):
     assert re.search(rb"a(?:[ _]|\\u0000)b", written) and b"\0" not in written
 
 
+def test_a_name_that_starts_with_a_byte_order_mark_can_be_written_as_conll_2012():
+    documents = read("a.jsonl", json.dumps({"doc_key": "\ufeff#d", "sentences": [["a"]]}))
+    (again,) = read("a.conll", format_documents(documents, "conll2012"))
+    assert (again.id, [word.form for word in again.words]) == ("d", ["a"])
+
+
 def test_half_a_character_in_a_tasks_id_or_a_callers_speaker():
     assert read("a.json", json.dumps([annotations.task(id="t\ud83d")]))[0].id == "t\ufffd"
     assert given("I came.", speakers=["Jo\ud83d"]).sentences[0].speaker == "Jo\ufffd"
@@ -203,6 +209,11 @@ def test_no_break_spaces_separate_an_answers_tokens_but_not_a_known_word():
 def test_no_break_spaces_between_columns_are_named():
     with pytest.raises(InputError, match=r"a\.conll:2: .*a no-break space"):
         read("a.conll", samples.ONTONOTES.replace("0 0 Her", "0\xa00\xa0Her"))
+
+
+def test_a_passage_past_a_limit_is_located_in_its_file():
+    with refused("a.txt:2: a word has 100,001 characters"):
+        list(read_passages(source("a.txt", "Hi\n" + "a" * 100_001), "en"))
 
 
 def test_a_line_separator_does_not_cut_a_passage_in_two():

@@ -1,14 +1,17 @@
 """What must hold for any input. Each check raises our own error, or else shows a fault."""
 
 import tempfile
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 from crac.corpus.catalog import load_groups
+from crac.corpus.formats.common_words import on_common_words
 from crac.corpus.formats.passages import read_passages
-from crac.corpus.formats.table import FORMATS, fit, format_documents, read_documents
+from crac.corpus.formats.table import FORMATS, fit, format_documents, implied_format, read_documents
 from crac.corpus.limits import check_limits
+from crac.corpus.text.offsets import from_tokens
 from crac.errors import CracError
 from crac.scoring.scorer import score_documents
 from crac.source import Source
@@ -23,6 +26,8 @@ def check(target, files, rng):
     """Whether the files were read. Any exception is a fault."""
     format = _FORMAT_OF.get(target, target)
     options = {"language": rng.choice(_LANGUAGES), "entities": rng.random() < 0.9}
+    with suppress(CracError):
+        implied_format(Source.from_bytes("stdin", next(iter(files.values()))))
     try:
         documents = _read(format, files, options)
     except CracError as error:
@@ -37,7 +42,8 @@ def check(target, files, rng):
         _check_line_ends(format, files, options, documents, rng.choice([b"\r\n", b"\r\r\n", b"\r"]))
         _check_rewriting(format, files, options, documents)
         _check_writing(documents)
-        score_documents(documents, documents, match=rng.choice(["head", "exact", "partial"]))
+        for document in documents:
+            _check_scoring(document, rng.choice(["head", "exact", "partial"]))
     return True
 
 
@@ -112,6 +118,15 @@ def _check_writing(documents):
             assert _sizes(again, sum) == _sizes(fitted, sum), f"{name} changes the words"
             if name in ("jsonl", "conll2012"):
                 assert _mentions(again) == _mentions(fitted), f"{name} changes the mentions"
+
+
+def _check_scoring(key, match):
+    """Against itself, and against the same text with other words."""
+    score_documents([key], [key], match=match)
+    if key.text is not None:
+        key, response = on_common_words([key, from_tokens([key.text.split()], id=key.id)])
+        with suppress(CracError):
+            score_documents([key], [response], match=match)
 
 
 def _sizes(documents, join=list):

@@ -89,7 +89,7 @@ def format_conll2012(documents: Iterable[Document]) -> str:
     """The twelve columns of OntoNotes, for documents without empty nodes or gaps in mentions."""
     lines = []
     for document in documents:
-        name, part = _cell(document.id).lstrip("#") or "_", 0
+        name, part = _cell(document.id).lstrip("#\ufeff") or "_", 0
         if match := _PART_ID.fullmatch(name):
             name, part = match[1], int(match[2])
         lines.append(f"#begin document ({name}); part {part:03}")
@@ -129,18 +129,19 @@ def _parts(lines: list[str], name: str) -> Iterator[_Part]:
     in_sentence = False
     for number, line in enumerate(lines, 1):
         stripped = line.strip().lstrip("\ufeff")
-        if begin := _BEGIN.match(stripped):
+        is_comment = stripped.startswith("#")
+        if is_comment and (begin := _BEGIN.match(stripped)):
             if part:
                 break
             part, in_sentence = _Part(_document_id(begin[1].strip()), number), False
-        elif _END.match(stripped):
+        elif is_comment and _END.match(stripped):
             if not part:
                 raise InputError(name, number, "'#end document' without '#begin document'")
             yield part
             part = None
         elif not stripped:
             in_sentence = False
-        elif not stripped.startswith("#"):
+        elif not is_comment:
             if not part:
                 cause = "expected '#begin document' before this row; is the file CoNLL-2012?"
                 raise InputError(name, number, cause)

@@ -67,7 +67,7 @@ def _sentences(source: Source) -> Iterator[Block]:
         stripped = line.rstrip()
         is_row = bool(stripped) and stripped[0] != "#"
         restarts = has_words and stripped.startswith(("1\t", "1-", "0.1\t"))
-        if block.rows and (not is_row or restarts):
+        if (restarts or not is_row) and block.rows:
             yield block
             block, has_words = Block(0), False
         if not stripped:

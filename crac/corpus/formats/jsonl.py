@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePath
 
-from crac.corpus.document import Document
+from crac.corpus.document import Document, Word
 from crac.corpus.formats.base import Format
 from crac.corpus.formats.fitting import words_only
 from crac.corpus.formats.jsonl_clusters import (
@@ -176,7 +176,10 @@ def _document(
             raise CracError(f'"sentences" must be a list of lists of strings: {shown(sentences)}')
         document = from_tokens(sentences, id=id, text=text if isinstance(text, str) else None)
         if document.text != text:
-            words = tuple(replace(word, offsets=None) for word in document.words)
+            words = tuple(
+                Word(w.form, w.id, space_after=w.space_after, is_verbatim=w.is_verbatim)
+                for w in document.words
+            )  # without offsets
             document = replace(document, words=words, text=None)
         if speakers:
             document = speakers_of_tokens(document, speakers, sentences)

@@ -70,7 +70,7 @@ def write_clusters(document: Document) -> Record:
 
 
 def is_list_of(value: object, kind: type) -> bool:
-    return isinstance(value, list) and all(type(item) is kind for item in value)
+    return isinstance(value, list) and {kind}.issuperset(map(type, value))
 
 
 def shown(value: object) -> str:

@@ -37,6 +37,8 @@ def read_passages(source: Source, language: str) -> Iterator[Document]:
                 yield parse_passage(line, language, f"{PurePath(source.name).stem}-{number}")
             except ValueError as error:
                 raise InputError(source, number, str(error)) from None
+            except InputError as error:
+                raise InputError(source, number, error.cause) from None
 
 
 def parse_passage(line: str, language: str, id: str) -> Document:

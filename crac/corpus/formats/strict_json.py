@@ -32,12 +32,11 @@ def read_array(source: Source, expected: str, *, or_item: bool = False) -> list[
     text = "\n".join(source.read_lines())
     with _located(source, None, expected):
         whole = json.loads(text)
-    is_item = or_item and isinstance(whole, dict)
-    if not (is_item or isinstance(whole, list)):
-        raise InputError(source, 1, expected)
-    if is_item:
+    if or_item and isinstance(whole, dict):
         with _located(source, 1, expected):
             return [(1, _shallow(_DECODER.decode(text)))]
+    if not isinstance(whole, list):
+        raise InputError(source, 1, expected)
     items, n_items, line, start, end = [], len(whole), 1, 0, 0
     del whole
     for _ in range(n_items):
