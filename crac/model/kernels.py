@@ -14,6 +14,9 @@ from torch.nn.functional import linear
 
 LinearMap = Callable[[Tensor], Tensor]
 
+N_OUTLIERS = 16
+"""A few dimensions of a transformer's hidden states are far larger than the rest."""
+
 _USUAL_ROWS = 512
 _INPUT_STEPS = 126  # a step that was rounded down to bf16 can make it 127
 _ZERO_POINT = 128

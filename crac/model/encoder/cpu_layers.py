@@ -16,7 +16,7 @@ from torch.nn.functional import gelu, layer_norm, linear, scaled_dot_product_att
 from crac.model.encoder.families import family_of
 from crac.model.encoder.stored_rows import StoredRows
 from crac.model.features.columns import Ints
-from crac.model.kernels import LinearMap, activation_dtype, fast_linear, frozen_linear
+from crac.model.kernels import N_OUTLIERS, LinearMap, activation_dtype, fast_linear, frozen_linear
 
 Weights = Mapping[str, Tensor]
 """Under the names that transformers gives them."""
@@ -24,7 +24,6 @@ Weights = Mapping[str, Tensor]
 WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
 
 _SCORES_AT_ONCE = 1 << 19  # attention scores that stay in the processor's cache
-_N_OUTLIERS = 16
 _PARTS = ("weight", "bias")
 
 
@@ -184,4 +183,4 @@ def _layer_norm(weights: Weights, module: str, config: Mapping[str, Any]) -> Lin
 def _outlier_dimensions(weights: Weights) -> Tensor:
     """The few dimensions of BERT's hidden states that are far larger than the rest."""
     biases = [weights[name] for name in weights if name.endswith("output.LayerNorm.bias")]
-    return torch.stack(biases).abs().sum(dim=0).argsort(descending=True)[:_N_OUTLIERS]
+    return torch.stack(biases).abs().sum(dim=0).argsort(descending=True)[:N_OUTLIERS]
