@@ -1,5 +1,7 @@
 """The `crac` command. Command modules import what is heavy only when they run."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -114,6 +116,9 @@ def _describe_error(error: CracError | OSError) -> str:
 
 
 def main() -> None:
+    # Collecting among the objects of torch's and spaCy's imports takes a second, and frees nothing.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     escape_unprintable()
     _show_warnings_plainly()
     logger = logging.getLogger("crac")

@@ -12,6 +12,7 @@ from torch import Tensor
 from crac.corpus.document import Word
 from crac.corpus.text.scripts import is_unspaced
 from crac.model.features.columns import Ints
+from crac.model.features.subwords import Subwords
 
 _MOST_PIECES = 16
 _MOST_CHARACTERS = 100
@@ -21,23 +22,16 @@ _ATTACHED = ".,;:!?)"
 class Splitter:
     """Gives every word at least one subword, and never a special token that the text spells."""
 
-    def __init__(self, tokenizer: Tokenizer, context: int) -> None:
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        tokenizer.encode_special_tokens = True
-        self._tokenizer = tokenizer
-        probe = tokenizer.encode("a")
+    def __init__(self, tokenizer: Tokenizer | Subwords, context: int) -> None:
+        self._subwords = Subwords(tokenizer) if isinstance(tokenizer, Tokenizer) else tokenizer
+        probe = self._subwords.framed("a")
         inner = [i for i, special in enumerate(probe.special_tokens_mask) if not special]
         self.opening: list[int] = probe.ids[: inner[0]]
         self.closing: list[int] = probe.ids[inner[-1] + 1 :]
         self.window = context - len(self.opening) - len(self.closing)
         """The most subwords in one pass, without the opening and closing tokens."""
 
-        special = {
-            token.content.strip("<>[]").lower(): number
-            for number, token in tokenizer.get_added_tokens_decoder().items()
-            if token.special
-        }
+        special = {token.strip("<>[]").lower(): n for token, n in self._subwords.special.items()}
         self._special = frozenset(special.values())
         self._unknown = special.get("unk", probe.ids[inner[0]])
         # A masked language model fills a mask with the word that a zero stands for.
@@ -47,10 +41,11 @@ class Splitter:
 
     @cached_property
     def fingerprint(self) -> str:
-        return hashlib.sha256(f"{self.window} {self._tokenizer.to_str()}".encode()).hexdigest()
+        description = f"{self.window} {self._subwords.tokenizer.to_str()}"
+        return hashlib.sha256(description.encode()).hexdigest()
 
     def has_subwords_of(self, other: "Splitter") -> bool:
-        return self._tokenizer.get_vocab() == other._tokenizer.get_vocab()
+        return self._subwords.tokenizer.get_vocab() == other._subwords.tokenizer.get_vocab()
 
     def split(self, words: Sequence[Word]) -> tuple[Ints, Ints]:
         """All subwords in order, and how many each word has."""
@@ -76,9 +71,8 @@ class Splitter:
         ]
         most = min(_MOST_PIECES, self.window)
         return [
-            [self._unknown if i in self._special else i for i in encoding.ids[:most]]
-            or [self._unknown]
-            for encoding in self._tokenizer.encode_batch(texts, add_special_tokens=False)
+            [self._unknown if i in self._special else i for i in ids[:most]] or [self._unknown]
+            for ids in self._subwords.ids(texts)
         ]
 
     def _without_space(self, forms: list[str]) -> dict[str, list[int]]:
