@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from crac.cli.console import print_result
 from crac.errors import InputError
 from crac.names import legible
 
@@ -56,9 +57,9 @@ def validate(
         errors = [problem for problem in problems if problem.stops_scorer or not problem.inherited]
         validation.warn_of_inherited(problem for problem in problems if not problem.stops_scorer)
         for problem in errors[:max_errors]:
-            typer.echo(legible(str(problem)))
+            print_result(legible(str(problem)))
         verdict = f"{len(errors)} error(s)" if errors else "valid"
-        typer.echo(legible(f"{file.source}: {verdict}"))
+        print_result(legible(f"{file.source}: {verdict}"))
         failed = failed or bool(errors)
     is_zipped = bool(files[0].source.members)
     if is_zipped and any(file.source.members != (file.source.name,) for file in files):

@@ -157,7 +157,7 @@ def test_a_read_only_file_is_not_replaced(monkeypatch):
 def test_a_model_is_not_changed(arguments, monkeypatch):
     monkeypatch.setattr("crac.corpus.files.protection.BUNDLED_MODEL", Path("bundled").resolve())
     Path("weights").symlink_to("model/heads.safetensors")
-    refused(arguments, "would change the model in")
+    refused(arguments, "would change a model")
 
 
 def test_every_file_that_is_stored_with_a_model_is_kept(tiny_model, tiny_encoder):
@@ -166,7 +166,7 @@ def test_every_file_that_is_stored_with_a_model_is_kept(tiny_model, tiny_encoder
         files = [path for path in folder.rglob("[!.]*") if path.is_file()]
         assert files
         for file in files:
-            with pytest.raises(CracError, match="would change the model"):
+            with pytest.raises(CracError, match="would change a model"):
                 check_writable(file)
 
 
@@ -240,6 +240,7 @@ def test_an_experiment_does_not_remove_its_model():
         ("report gold", "report.html"),
         (f"convert {GOLD} --to conllu", "standard output"),
         ("stats gold", "standard output"),
+        ("validate gold", "standard output"),
         ("score gold pred --json", "standard output"),
     ],
 )

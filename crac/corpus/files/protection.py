@@ -95,7 +95,7 @@ def _check_place(target: Path) -> None:
         if error.errno not in (errno.ENOENT, errno.ENOTDIR):
             raise CracError(f"cannot write {target}: {error.strerror}") from None
     if model := next(filter(None, map(_model_of, _forms(target))), None):
-        raise CracError(f"{target} would change the model in {model}: name another output")
+        raise CracError(f"{target} would change a model, {model}: name another output")
 
 
 def _check_folder_around(target: Path, folder: Path) -> None:
