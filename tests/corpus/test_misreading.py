@@ -15,6 +15,7 @@ from crac.corpus.files.parts import Reader
 from crac.corpus.formats.passages import read_passages
 from crac.corpus.formats.table import (
     FORMATS,
+    fit,
     format_documents,
     implied_format,
     read_documents,
@@ -115,6 +116,11 @@ def test_a_name_that_starts_with_a_byte_order_mark_can_be_written_as_conll_2012(
     assert (again.id, [word.form for word in again.words]) == ("d", ["a"])
 
 
+def test_a_first_word_that_is_a_byte_order_mark_can_be_written_as_llm_text():
+    record = {"sentences": [["\ufeff", "a"]], "clusters": [[[0, 1]]]}
+    assert format_documents(read("a.jsonl", json.dumps(record)), "llm-text") == "_|[e1 a|e1]\n"
+
+
 def test_half_a_character_in_a_tasks_id_or_a_callers_speaker():
     assert read("a.json", json.dumps([annotations.task(id="t\ud83d")]))[0].id == "t\ufffd"
     assert given("I came.", speakers=["Jo\ud83d"]).sentences[0].speaker == "Jo\ufffd"
@@ -204,6 +210,15 @@ def test_no_break_spaces_separate_an_answers_tokens_but_not_a_known_word():
     expected = read("a", clean, format="llm-text", skeleton=skeleton)
     for text in (clean.replace(" ", "\xa0"), clean.replace("_", "\xa0")):
         assert read("a", text, format="llm-text", skeleton=skeleton) == expected
+
+
+@pytest.mark.parametrize("form", ["er|sie1", "x|[e7]"])
+def test_a_zeros_form_is_not_written_where_it_would_be_read_as_marks(form):
+    skeleton = read("a.conllu", samples.CONLLU.replace("ihn", form))
+    fitted, losses = fit(skeleton, "llm-text")
+    assert "the forms of 1 empty node(s)" in losses
+    again = read("a", format_documents(fitted, "llm-text"), format="llm-text", skeleton=skeleton)
+    assert [word.form for word in again[0].words if word.is_empty] == ["_", "_"]
 
 
 def test_no_break_spaces_between_columns_are_named():

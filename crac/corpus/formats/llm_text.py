@@ -8,6 +8,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 from crac.corpus.document import Document
 from crac.corpus.formats.base import Format, Losses, ReadOptions
@@ -94,7 +95,13 @@ def _split(token: str, number: int, known: Collection[str]) -> tuple[str, list[s
 
 
 def _fit(document: Document, lost: Losses) -> Document:
-    return without_crossings(fit_tokens(document, lost), lost)
+    """An empty node's form is not in the skeleton, so nothing could tell it from marks."""
+    words = list(document.words)
+    for number, word in enumerate(words):
+        if word.is_empty and _BROKEN_MARK.search(word.form):
+            words[number] = replace(word, form="_")
+            lost["the forms of {} empty node(s)"] += 1
+    return without_crossings(fit_tokens(replace(document, words=tuple(words)), lost), lost)
 
 
 FORMAT = Format(

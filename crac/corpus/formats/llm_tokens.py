@@ -17,7 +17,7 @@ ZERO_RELATION = "dep"
 def token_of(word: Word) -> str:
     if word.is_empty:
         return ZERO + ("" if word.form == "_" else unspaced(word.form))
-    return unspaced(word.form) or "_"
+    return unspaced(word.form) if word.form.strip("\ufeff") else "_"  # a BOM is not read back
 
 
 def unspaced(form: str) -> str:
