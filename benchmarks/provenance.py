@@ -1,11 +1,13 @@
 """Bring the provenance.json of a model in this repository up to date with its new weights.
 
+    crac info --relist FOLDER
     python benchmarks/provenance.py DATA RUN... [--model FOLDER --name NAME]
     python benchmarks/accuracy.py DATA --skip --record [--model FOLDER]
 
-First copy the weights into the model's folder, and leave its old provenance.json there. RUN... are
-the run folders that led from the old weights, or from the pretrained encoder, to the new ones, in
-order. Only their run.json is read. The scores are dropped; the second command adds new ones.
+First copy the weights and their model.json into the model's folder, and leave its old
+provenance.json there. RUN... are the run folders that led from the old weights, or from the
+pretrained encoder, to the new ones, in order. Only their run.json is read. The scores are dropped;
+the last command adds new ones.
 """
 
 import argparse

@@ -22,7 +22,7 @@ data:
 
 model:                      # with --from, this whole section is that model's
   encoder:
-    name: FacebookAI/xlm-roberta-base  # a hub name or a folder
+    name: FacebookAI/xlm-roberta-base  # a hub name, maybe with @REVISION, or a folder
     layers: 8               # keep only the lowest so many; null keeps all
     window: 512             # most subwords in one pass, if the encoder allows so many
   heads:
@@ -156,7 +156,7 @@ few_shot:                   # for fine-tuning: a run with a starting model and n
   max_epochs: 12            # but no more than these
 
 generator:                  # DFKI-MPrompt: mentions written by a frozen T5, for all treebanks
-  name: google/mt5-base     # a hub name or a folder, of the T5 family
+  name: google/mt5-base     # a hub name or a folder, of the T5 family; this one means @refs/pr/5
   prompt_tokens: 5          # tuned embeddings before the input
   lora_rank: null           # also tune LoRA of this rank on every matrix
   output: text              # text: `her dog (2-3) | ...`; indices: `2 3 | ...`

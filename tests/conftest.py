@@ -70,3 +70,12 @@ def tiny_zero_model(tmp_path_factory, tiny_encoder):
     out = tmp_path_factory.mktemp("model")
     train(tiny.recipe(tiny_encoder, "stages=[joint,calibrate]", "joint.steps=250"), data, out)
     return out
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    """A hub on the loopback address, and an empty cache."""
+    from tests.hub import serving_hub
+
+    with serving_hub(tmp_path / "cache", monkeypatch) as served:
+        yield served

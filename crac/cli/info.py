@@ -2,12 +2,14 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from crac.cli.console import out
 from crac.cli.scoring_options import Json
+from crac.errors import CracError
 
 
 def info(
@@ -18,6 +20,13 @@ def info(
         ),
     ] = None,
     as_json: Json = False,
+    relist: Annotated[
+        bool,
+        typer.Option(
+            "--relist",
+            help="First list this folder's files anew in its model.json, after you changed them.",
+        ),
+    ] = False,
 ) -> None:
     """Show a model's encoder, treebanks, languages, training data, licence and scores."""
     from rich.text import Text
@@ -25,6 +34,12 @@ def info(
     from crac.model.sharing.overview import Overview
     from crac.report.tables import printable
 
+    if relist:
+        if model is None or not Path(model).is_dir():
+            raise CracError("--relist needs the path of a model folder")
+        from crac.model import relisting
+
+        relisting.relist(Path(model))
     overview = Overview.open(model)
     if as_json:
         print(json.dumps(overview.to_dict(), indent=2))

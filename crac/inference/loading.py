@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from crac.inference.routing import ModelTreebanks
+from crac.model.hub import without_revision
 from crac.model.sharing.exported import ExportedAdapter
 from crac.model.storage import BundledName, bundled_models, locate
 
@@ -47,7 +48,9 @@ def load(
     predictor = Predictor.load(source, device=device, precision=precision, adapters=added)
     names = [source] if isinstance(source, str | Path) else source or []
     stamp = _stamp([*predictor.folders, *(adapter.folder for adapter in added)])
-    origin = Origin(_from_anywhere(names), device, precision, stamp, _from_anywhere(adapters))
+    sources = tuple(map(_from_anywhere, names, predictor.folders))
+    exports = tuple(map(_from_anywhere, adapters, (adapter.folder for adapter in added)))
+    origin = Origin(sources, device, precision, stamp, exports)
     _in_use[origin] = predictor
     return predictor, origin
 
@@ -67,15 +70,13 @@ def stored_treebanks(sources: Sequence[str] | None) -> ModelTreebanks:
     return ModelTreebanks(map(locate, sources) if sources else [locate(None)])
 
 
-def _from_anywhere(names: Sequence[str | Path]) -> tuple[str, ...]:
-    """Names that mean the same in any working directory."""
-
-    def lasting(name: str | Path) -> str:
-        if Path(name).is_dir() and not isinstance(name, BundledName):
-            return str(Path(name).absolute())
-        return BundledName(name) if name in bundled_models() else str(name)
-
-    return tuple(map(lasting, names))
+def _from_anywhere(name: str | Path, folder: Path) -> str:
+    """A name for the same files in any working directory, and after an upload to the hub."""
+    if Path(name).is_dir() and not isinstance(name, BundledName):
+        return str(Path(name).absolute())
+    if name in bundled_models():
+        return BundledName(name)
+    return f"{without_revision(str(name))}@{folder.name}"
 
 
 def _stamp(folders: list[Path]) -> str:

@@ -1,5 +1,6 @@
 """Running a stored model, or an ensemble of several, over a stream of documents."""
 
+import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -22,7 +23,9 @@ from crac.model.hardware import DTYPES, choose_device, choose_precision
 from crac.model.memory import BatchLimit, explaining_out_of_memory
 from crac.model.model import BaseModel
 from crac.model.sharing.exported import ExportedAdapter
-from crac.model.storage import GENERATOR, locate
+from crac.model.storage import GENERATOR, TREEBANKS, locate, read_description
+
+logger = logging.getLogger(__name__)
 
 # How much text is sorted into batches at once: it bounds memory and how far input is read ahead.
 _WORDS_AHEAD = {"cpu": 3000, "accelerator": 100_000}
@@ -66,12 +69,15 @@ class Predictor:
         dtype = DTYPES[choose_precision(precision, place)]
         generator = None
         for folder in folders:
+            has_generator = (folder / GENERATOR).is_dir()
+            if has_generator and len(folders) > 1:
+                cause = "generates its mentions, so it cannot be part of an ensemble"
+                raise InputError(folder, None, cause)
+            if not read_description(folder).files:
+                _warn_of_lost_treebanks(folder)
             for adapter in adapters:
                 adapter.check_base(folder)
-            if (folder / GENERATOR).is_dir():
-                if len(folders) > 1:
-                    cause = "generates its mentions, so it cannot be part of an ensemble"
-                    raise InputError(folder, None, cause)
+            if has_generator:
                 generator = Generator.open(folder / GENERATOR)
         with explaining_out_of_memory(place, _TO_SAVE_MEMORY):
             generator = generator and generator.place(place, dtype)
@@ -201,3 +207,12 @@ class Predictor:
                 items, n_words = [], 0
         if items:
             yield items
+
+
+def _warn_of_lost_treebanks(folder: Path) -> None:
+    """A model of an older format cannot tell a lost folder from one that its owner removed."""
+    from crac.model.sharing.history import lost_treebanks
+
+    if lost := lost_treebanks(folder):
+        paths = ", ".join(f"{TREEBANKS}/{name}" for name in lost)
+        logger.warning("%s lacks %s, which its training made; it may be half copied", folder, paths)

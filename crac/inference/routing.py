@@ -1,7 +1,7 @@
 """Which of a model's treebanks serves a request."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -21,18 +21,21 @@ class Route:
     """Whether the model was not trained on the treebank, or the language, that was asked for."""
     others: tuple["Route", ...] = ()
     """In an ensemble, the routes through the second and later models."""
+    has_folder: bool = field(default=True, compare=False)
+    """Without one, the treebank has no more than what the joint stage gave it."""
 
     def describe(self) -> str:
         return " + ".join(route._describe() for route in (self, *self.others))
 
     def _describe(self) -> str:
+        model = f"the {'model of' if self.has_folder else 'joint model as'} {self.treebank}"
         source = {
-            "own": f"the model of {self.treebank}",
-            "language": f"the model of {self.treebank}, of the same language",
-            "group": f"the model of {self.treebank}, of the same group",
-            "stand-in": f"the model of {self.treebank}, as a stand-in",
-            "only": f"the model of {self.treebank}, the only one",
-            "fine-tuned": f"the model of {self.treebank}, the one last fine-tuned",
+            "own": model,
+            "language": f"{model}, of the same language",
+            "group": f"{model}, of the same group",
+            "stand-in": f"{model}, as a stand-in",
+            "only": f"{model}, the only one",
+            "fine-tuned": f"{model}, the one last fine-tuned",
             "joint": "the joint model",
         }[self.reason]
         return f"{source} (zero-shot)" if self.zero_shot else source
@@ -43,6 +46,7 @@ class ModelTreebanks(Collection[str]):
 
     def __init__(self, folders: Iterable[Path], adapters: Iterable[ExportedAdapter] = ()) -> None:
         self._names: set[str] = set()
+        self._with_folders: set[str] = set()
         self._languages: dict[str, str | None] = {}
         self._generations: dict[str, int] = {}
         self.has_joint = True
@@ -51,13 +55,14 @@ class ModelTreebanks(Collection[str]):
             self.has_joint &= description.joint
             self._names.update(description.vocabulary.treebanks if description.joint else ())
             for name, path in treebank_folders(folder).items():
-                self._names.add(name)
+                self._with_folders.add(name)
                 if (own := read_treebank(path)).generation:
                     self._generations[name], self._languages[name] = own.generation, own.language
         for adapter in adapters:
             own, name = adapter.as_newest(self._generations.values()), adapter.name
-            self._names.add(name)
+            self._with_folders.add(name)
             self._generations[name], self._languages[name] = own.generation, own.language
+        self._names |= self._with_folders
 
     def __contains__(self, name: object) -> bool:
         return name in self._names
@@ -82,7 +87,8 @@ class ModelTreebanks(Collection[str]):
             alike = [name for name in self._generations if self.language(name) == wanted]
             if newest := self._newest(alike):
                 return Route(newest, "language", zero_shot=treebank is not None)
-        return choose_route(self, treebank, language, has_joint=self.has_joint)
+        route = choose_route(self, treebank, language, has_joint=self.has_joint)
+        return replace(route, has_folder=route.treebank in self._with_folders)
 
     def _newest(self, names: Collection[str]) -> str | None:
         """None if one run fine-tuned several."""

@@ -20,6 +20,15 @@ class EncoderConfig(Settings):
     window: Annotated[int, Field(ge=8)]
 
 
+class Pin(Settings):
+    """The files of a pretrained encoder or generator that a model was trained with."""
+
+    commit: Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")] | None
+    """On the hub; None for a local folder."""
+    checksums: dict[str, str]
+    """SHA-256 by file name; of weights, that of evenly spaced samples."""
+
+
 class HeadsConfig(Settings):
     mention_width: PositiveInt
     link_width: PositiveInt

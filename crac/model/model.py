@@ -4,20 +4,20 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError
 from torch import nn
 
 from crac.corpus.document import Document
 from crac.errors import InputError
 from crac.model.delta import apply_delta
-from crac.model.encoder.cpu import CpuEncoder, can_run_on_cpu
-from crac.model.encoder.hub import encoder_folder
+from crac.model.encoder.cpu import CpuEncoder, can_run_on_cpu, weight_shapes
+from crac.model.encoder.pretrained import Pretrained
 from crac.model.encoder.transformer import Encoder
 from crac.model.features.featurise import Features, featurise, form_keys
 from crac.model.heads.heads import Heads
+from crac.model.shapes import check_delta, check_state, shapes_of
 from crac.model.storage import Shared, Specialisation, is_plain, treebank_folders
 
-_MISFIT = "its weights do not fit its model.json"
+_ADAPTER, _ENCODER, _HEADS = (f"{part}.safetensors" for part in ("adapter", "encoder", "heads"))
 
 
 class BaseModel(nn.Module):
@@ -28,12 +28,12 @@ class BaseModel(nn.Module):
         if encoder.fingerprint != shared.description.encoder_fingerprint:
             cause = f"was trained on other weights than '{self.config.encoder.name}' has now"
             raise InputError(folder, None, cause)
+        # What is trained from a model without a pin gets one.
+        shared.description = shared.description.model_copy(update={"pin": encoder.pin})
         self.heads = Heads(self.config.heads, self.vocabulary, encoder.width)
         self.pronoun_keys = form_keys(self.vocabulary.pronouns)
-        try:
-            self.heads.load_state_dict(shared.heads)
-        except RuntimeError as error:
-            raise InputError(folder, None, _MISFIT) from error
+        check_state(folder / _HEADS, shapes_of(shared.heads), shapes_of(self.heads.state_dict()))
+        self.heads.load_state_dict(shared.heads)
         self.requires_grad_(False).eval()
 
     def featurise(self, document: Document) -> Features:
@@ -52,15 +52,14 @@ class BaseModel(nn.Module):
     @torch.no_grad()
     def specialise(self, name: str, specialisation: Specialisation) -> None:
         """Switch to a treebank's adapter, heads and encoder weights. Nothing is reloaded."""
-        try:
-            self._specialise_encoder(name, specialisation)
-            for key, weight in self.heads.state_dict().items():
-                weight.copy_(apply_delta(self.shared.heads[key].float(), key, specialisation.heads))
-        except (AttributeError, KeyError, RuntimeError) as error:
-            cause = f"the weights of {name} do not fit this model"
-            raise InputError(self.folder, None, cause) from error
+        place = specialisation.folder or Path(name)
+        check_delta(place / _HEADS, specialisation.heads, shapes_of(self.shared.heads))
+        self._specialise_encoder(name, specialisation, place)
+        for key, weight in self.heads.state_dict().items():
+            weight.copy_(apply_delta(self.shared.heads[key].float(), key, specialisation.heads))
 
-    def _specialise_encoder(self, name: str, specialisation: Specialisation) -> None:
+    def _specialise_encoder(self, name: str, specialisation: Specialisation, place: Path) -> None:
+        """`place` is the folder to name in a message."""
         raise NotImplementedError
 
 
@@ -76,17 +75,17 @@ class CpuModel(BaseModel):
             return None
         shared = Shared.read(folder)
         config = shared.description.config.encoder
-        pretrained = encoder_folder(config)
-        if not can_run_on_cpu(pretrained):
+        files = Pretrained.encoder(config, shared.description.pin)
+        if not can_run_on_cpu(files):
             return None
-        try:
-            encoder = CpuEncoder(pretrained, config, shared.encoder, dtype)
-        except (KeyError, RuntimeError, SafetensorError):
-            return None  # `Model` either opens it or names what is wrong
-        return cls(folder, shared, encoder)
+        check_delta(folder / _ENCODER, shared.encoder, weight_shapes(files.layout, config.layers))
+        return cls(folder, shared, CpuEncoder(files, config, shared.encoder, dtype))
 
-    def _specialise_encoder(self, name: str, specialisation: Specialisation) -> None:
-        self.encoder.use_adapter(specialisation.layout, specialisation.adapter)
+    def _specialise_encoder(self, name: str, specialisation: Specialisation, place: Path) -> None:
+        layout, state = specialisation.layout, specialisation.adapter
+        expected = self.encoder.adapter_shapes(layout) if layout and state else {}
+        check_state(place / _ADAPTER, shapes_of(state), expected)
+        self.encoder.use_adapter(state)
 
 
 class Model(BaseModel):
@@ -100,18 +99,27 @@ class Model(BaseModel):
         Given the pretrained `encoder` that the folder names, it uses that instead of loading one.
         """
         shared = Shared.read(folder)
-        encoder = encoder or Encoder(shared.description.config.encoder)
+        encoder = encoder or Encoder(shared.description.config.encoder, shared.description.pin)
         super().__init__(folder, shared, encoder)
         self.bottlenecks = encoder.bottlenecks
         self.heads.to(encoder.device)
-        try:
-            encoder.set_deltas(shared.encoder)
-        except (KeyError, RuntimeError) as error:
-            raise InputError(folder, None, _MISFIT) from error
+        check_delta(folder / _ENCODER, shared.encoder, shapes_of(encoder.weights))
+        encoder.set_deltas(shared.encoder)
 
-    def _specialise_encoder(self, name: str, specialisation: Specialisation) -> None:
-        layout = specialisation.layout
-        if layout is not None and name not in self.bottlenecks:
-            self.bottlenecks.add(name, layout, specialisation.adapter)
+    def _specialise_encoder(self, name: str, specialisation: Specialisation, place: Path) -> None:
+        layout, state = specialisation.layout, specialisation.adapter
+        check_delta(place / _ENCODER, specialisation.encoder, shapes_of(self.encoder.weights))
+        is_new = name not in self.bottlenecks
+        if layout is not None and is_new:
+            self.bottlenecks.add(name, layout, {})
         self.bottlenecks.activate(None if layout is None else name)
+        if state:
+            # A fusion that is not stored starts new.
+            own = self.bottlenecks.active
+            own = {
+                key: w for key, w in own.items() if key in state or not key.startswith("fusion/")
+            }
+            check_state(place / _ADAPTER, shapes_of(state), shapes_of(own))
+            for key, weight in own.items() if is_new else ():
+                weight.copy_(state[key])
         self.encoder.set_deltas(self.shared.encoder, specialisation.encoder)

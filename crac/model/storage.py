@@ -3,70 +3,44 @@
 Reading its descriptions loads no torch.
 """
 
-import hashlib
-import json
 import os
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
-
-from crac.errors import CracError, InputError
+from crac.errors import InputError
 from crac.files import atomic_path
-from crac.model.config import AdapterLayout, GeneratorConfig, ModelConfig, Thresholds, Vocabulary
+from crac.model import inventory
+from crac.model.config import AdapterLayout, GeneratorConfig, Pin, Thresholds
+from crac.model.descriptions import (
+    GENERATOR,
+    GENERATOR_FILE,
+    MODEL_FILE,
+    SHARED_WEIGHTS,
+    TREEBANK_FILE,
+    TREEBANKS,
+    GeneratorDescription,
+    ModelDescription,
+    TreebankDescription,
+    read_json,
+    write_json,
+)
+from crac.model.downloads import Kind, fetch_model
+from crac.model.hub import is_hub_id
+from crac.model.inventory import fingerprint as fingerprint
+from crac.model.inventory import read_description, read_file
+from crac.model.inventory import treebank_folders as treebank_folders
 from crac.model.tensor_files import read_tensors, write_tensors
 from crac.resources import BUNDLED_MODEL, NAMED_MODELS
-from crac.settings import Settings, first_problem
 
 if TYPE_CHECKING:
     from torch import Tensor
 
     from crac.model.delta import WeightDelta
 
-FORMAT = 3
-"""Of models and treebanks. An older one lacks keys, whose defaults mean that it lacks the thing:
-format 1 those about zeros, and format 2 those that docs/models.md lists."""
-GENERATOR_FORMAT = 1
-MODEL_FILE = "model.json"
-TREEBANK_FILE = "treebank.json"
-TREEBANKS = "treebanks"
-GENERATOR = "generator"
 DEFAULT = "default"
 """The name of the bundled model that serves where none is named."""
-SHARED_FILES = ("encoder.safetensors", "heads.safetensors", MODEL_FILE)
-
-_S = TypeVar("_S", bound=Settings)
-
-
-class ModelDescription(Settings):
-    format: int = FORMAT
-    config: ModelConfig
-    vocabulary: Vocabulary
-    encoder_fingerprint: str
-    joint: bool = True
-    """Whether the shared heads were trained. If not, only the treebanks' own can predict."""
-
-
-class TreebankDescription(Settings):
-    format: int = FORMAT
-    adapter: AdapterLayout | None = None
-    thresholds: Thresholds | None = None
-    weights: tuple[str, ...] = ()
-    """The weight files that the folder must hold, so that a lost one is noticed."""
-    zeros: bool = False
-    """Whether its training data marks zeros."""
-    language: str | None = None
-    """Of a fine-tuned treebank, whose name need not tell it."""
-    generation: int = 0
-    """Each fine-tuning counts one up. Where a request leaves a choice, the highest serves it."""
-
-
-class GeneratorDescription(Settings):
-    format: int = GENERATOR_FORMAT
-    config: GeneratorConfig
-    fingerprint: str
 
 
 @dataclass
@@ -81,8 +55,8 @@ class Shared:
     def read(cls, folder: Path) -> "Shared":
         return cls(
             read_description(folder),
-            read_tensors(folder / "encoder.safetensors"),
-            read_tensors(folder / "heads.safetensors"),
+            _read_weights(folder / "encoder.safetensors"),
+            _read_weights(folder / "heads.safetensors"),
         )
 
     def write(self, folder: Path) -> None:
@@ -90,7 +64,9 @@ class Shared:
             draft.mkdir()
             write_tensors(draft / "encoder.safetensors", self.encoder)
             write_tensors(draft / "heads.safetensors", {k: v.half() for k, v in self.heads.items()})
-            write_json(draft / MODEL_FILE, self.description.model_copy(update={"format": FORMAT}))
+            inventory.write_description(
+                draft, self.description.model_copy(update={"replaces": None})
+            )
 
 
 @dataclass
@@ -105,12 +81,14 @@ class Specialisation:
     zeros: bool = False
     language: str | None = None
     generation: int = 0
+    folder: Path | None = field(default=None, compare=False)
+    """Where it was read, for messages."""
 
     @classmethod
     def read(cls, folder: Path) -> "Specialisation":
-        description = read_json(folder / TREEBANK_FILE, TreebankDescription)
+        description = read_treebank(folder)
         weights = {
-            part: read_tensors(folder / f"{part}.safetensors")
+            part: _read_weights(folder / f"{part}.safetensors")
             for part in ("adapter", "heads", "encoder")
             if part in description.weights
         }
@@ -121,6 +99,7 @@ class Specialisation:
             zeros=description.zeros,
             language=description.language,
             generation=description.generation,
+            folder=folder,
         )
 
     def write(self, folder: Path) -> None:
@@ -139,6 +118,7 @@ class Specialisation:
             for part, tensors in parts.items():
                 write_tensors(draft / f"{part}.safetensors", tensors)
             write_json(draft / TREEBANK_FILE, description)
+        inventory.add_part(folder)
 
 
 @dataclass
@@ -146,19 +126,28 @@ class StoredGenerator:
     config: GeneratorConfig
     fingerprint: str
     weights: "dict[str, Tensor]"
+    pin: Pin | None = None
 
     @classmethod
     def read(cls, folder: Path) -> "StoredGenerator":
-        description = read_json(folder / "generator.json", GeneratorDescription)
-        weights = read_tensors(folder / "weights.safetensors")
-        return cls(description.config, description.fingerprint, weights)
+        path = folder / GENERATOR_FILE
+        description = read_json(path, GeneratorDescription, read_file(path))
+        weights = _read_weights(folder / "weights.safetensors")
+        return cls(description.config, description.fingerprint, weights, description.pin)
 
     def write(self, folder: Path) -> None:
-        description = GeneratorDescription(config=self.config, fingerprint=self.fingerprint)
+        description = GeneratorDescription(
+            config=self.config, fingerprint=self.fingerprint, pin=self.pin
+        )
         with atomic_path(folder) as draft:
             draft.mkdir()
             write_tensors(draft / "weights.safetensors", self.weights)
-            write_json(draft / "generator.json", description)
+            write_json(draft / GENERATOR_FILE, description)
+        inventory.add_part(folder)
+
+
+def _read_weights(path: Path) -> "dict[str, Tensor]":
+    return read_tensors(path, read_file(path))
 
 
 class BundledName(str):
@@ -170,46 +159,26 @@ def bundled_models() -> dict[str, Path]:
     return {DEFAULT: BUNDLED_MODEL} | {folder.name: folder for folder in named}
 
 
-def locate(source: str | Path | None, kind: str = "model") -> Path:
+def locate(source: str | Path | None, kind: Kind = "model") -> Path:
     """The folder of a local model, of a bundled one, or of one fetched by its hub id."""
     if source is None:
         return BUNDLED_MODEL
     is_local = Path(source).is_dir() and not isinstance(source, BundledName)
-    if kind == "model" and isinstance(source, str) and "/" not in source and not is_local:
+    if kind != "adapter" and isinstance(source, str) and "/" not in source and not is_local:
         if source not in (bundled := bundled_models()):
             cause = f"no such model folder; the bundled models are {', '.join(bundled)}"
             raise InputError(source, None, cause)
         return bundled[source]
     if Path(source).exists():
         return Path(source)
-    if isinstance(source, Path) or source.count("/") != 1 or Path(source).parent.exists():
+    if isinstance(source, Path) or "/" not in source.partition("@")[0] or not is_hub_id(source):
         raise InputError(source, None, f"no such {kind} folder")
-    from huggingface_hub import snapshot_download
-
-    try:
-        return Path(snapshot_download(source, allow_patterns=["*.json", "*.safetensors"]))
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().splitlines()[0]
-        raise CracError(
-            f"'{source}' is neither a folder nor a model on the hub: {cause}"
-        ) from error
-
-
-def read_description(folder: Path) -> ModelDescription:
-    if not (folder / MODEL_FILE).is_file():
-        unfinished = (folder / "run.json").is_file()
-        hint = "its run has not finished; repeat the training command" if unfinished else ""
-        raise InputError(folder, None, f"not a model: {hint or f'it has no {MODEL_FILE}'}")
-    return read_json(folder / MODEL_FILE, ModelDescription)
-
-
-def treebank_folders(folder: Path) -> dict[str, Path]:
-    found = sorted((folder / TREEBANKS).glob("[!.]*"))
-    return {path.name: path for path in found if path.is_dir()}
+    return fetch_model(source, kind)
 
 
 def read_treebank(treebank_folder: Path) -> TreebankDescription:
-    return read_json(treebank_folder / TREEBANK_FILE, TreebankDescription)
+    path = treebank_folder / TREEBANK_FILE
+    return read_json(path, TreebankDescription, read_file(path))
 
 
 def is_plain(treebank_folder: Path) -> bool:
@@ -219,53 +188,33 @@ def is_plain(treebank_folder: Path) -> bool:
     return not is_fused and "encoder" not in description.weights
 
 
-def fingerprint(folder: Path) -> str:
-    digest = hashlib.sha256()
-    paths = [folder / name for name in SHARED_FILES] + sorted(folder.glob(f"{TREEBANKS}/*/[!.]*"))
-    for path in paths + sorted(folder.glob(f"{GENERATOR}/[!.]*")):
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
-
-
 def link_model(
-    shared: Path, treebanks: dict[str, Path], target: Path, generator: Path | None = None
+    shared: Path,
+    treebanks: dict[str, Path],
+    target: Path,
+    generator: Path | None = None,
+    *,
+    pin: Pin | None = None,
 ) -> None:
-    """Put a model together from stored parts. model.json comes last: with it, all is there."""
+    """Put a model together from stored parts. model.json comes last: with it, all is there.
+
+    It also lists the parts that `target` has already. `pin` is for a model that has none.
+    """
+    description = read_description(shared)
     parts = {target / TREEBANKS / name: folder for name, folder in treebanks.items()}
-    for place, folder in (parts | {target / GENERATOR: generator or shared / GENERATOR}).items():
-        for file in folder.glob("[!.]*"):
-            _share_file(file, place / file.name)
-    for name in SHARED_FILES:
-        _share_file(shared / name, target / name)
+    parts[target / GENERATOR] = generator or shared / GENERATOR
+    links = {place / f.name: f for place, part in parts.items() for f in inventory.files_in(part)}
+    for link, file in (links | {target / name: shared / name for name in SHARED_WEIGHTS}).items():
+        read_file(file)  # a damaged file must not get a checksum of its own
+        share_file(file, link)
+    update = {"pin": description.pin or pin}
+    inventory.write_description(target, inventory.carried_over(shared).model_copy(update=update))
 
 
-def _share_file(source: Path, target: Path) -> None:
+def share_file(source: Path, target: Path) -> None:
     """A hard link where the file system allows one: model files are never changed in place."""
     with atomic_path(target) as draft:
         try:
             os.link(source.resolve(), draft)
         except OSError:
             shutil.copyfile(source, draft)
-
-
-def read_json(path: Path, kind: type[_S]) -> _S:
-    try:
-        values = json.loads(path.read_bytes())
-    except (OSError, ValueError) as error:
-        raise InputError(
-            path, getattr(error, "lineno", None), f"cannot be read: {error}"
-        ) from error
-    version = values.get("format") if isinstance(values, dict) else None
-    newest = kind.model_fields["format"].default
-    if version not in range(1, newest + 1):
-        cause = f"has format {version}, and the newest that this crac reads is {newest}"
-        raise InputError(path, None, cause)
-    try:
-        return kind.model_validate(values)
-    except ValidationError as error:
-        raise InputError(path, None, first_problem(error)) from error
-
-
-def write_json(path: Path, value: Settings) -> None:
-    path.write_text(value.model_dump_json(indent=1) + "\n", encoding="utf-8")

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from crac.corpus.files.treebanks import TreebankFiles
 from crac.corpus.zeros import without_empty_nodes
-from crac.model.config import EncoderConfig
+from crac.model.config import EncoderConfig, Pin
 from crac.model.encoder.transformer import Encoder
 from crac.model.features.pieces import Splitter
 from crac.model.model import Model
@@ -46,19 +46,24 @@ class RunContext:
         other._corpora = self._corpora | {corpus.name: corpus}
         return other
 
-    def encoder(self, config: EncoderConfig) -> Encoder:
+    def encoder(self, config: EncoderConfig, pin: Pin | None = None) -> Encoder:
         """The pretrained encoder. It is loaded once, and taken from whatever model had it."""
-        if self._encoder is None or self._encoder.config != config:
+        if (
+            self._encoder is None
+            or self._encoder.config != config
+            or pin not in (None, self._encoder.pin)
+        ):
             self._encoder = None  # let the last one go first
             # On a CPU, plain attention has a backward pass twice as fast as the fused kernel's.
             device = self.distributed.device
-            self._encoder = Encoder(config, eager=device.type == "cpu").to(device)
+            self._encoder = Encoder(config, pin, eager=device.type == "cpu").to(device)
         self._encoder.reset()
         return self._encoder
 
     def load_model(self, folder: Path) -> Model:
         """Every job starts from stored weights, so a restart between two jobs changes nothing."""
-        return Model(folder, self.encoder(read_description(folder).config.encoder))
+        description = read_description(folder)
+        return Model(folder, self.encoder(description.config.encoder, description.pin))
 
     def read_corpus(self, name: str, splitter: Splitter) -> Corpus:
         if name not in self._corpora:

@@ -67,7 +67,8 @@ class Origin:
     def is_small(self) -> bool:
         if not (most := self._context.recipe.few_shot.max_words):
             return False
-        splitter = self._context.encoder(self._description.config.encoder).splitter
+        description = self._description
+        splitter = self._context.encoder(description.config.encoder, description.pin).splitter
         return self._context.read_corpus(self._name, splitter).n_words <= most
 
     def stamp(self, result: Specialisation) -> Specialisation:

@@ -22,7 +22,9 @@ from crac.corpus.files.treebanks import find_treebanks, without
 from crac.errors import CracError
 from crac.files import atomic_path
 from crac.model import storage
-from crac.model.encoder.hub import load_generative
+from crac.model.encoder.loading import load_generative
+from crac.model.encoder.pretrained import Pretrained
+from crac.model.inventory import has_fingerprint
 from crac.model.memory import explaining_out_of_memory
 from crac.model.sharing.card import describe_run
 from crac.model.sharing.history import starting_provenance
@@ -83,7 +85,9 @@ def train(
     if start is not None:
         config = storage.read_description(start).config
         # A new release may bundle another model than the one that a run began with.
-        recorded = run.base_as_started(out) if base is None else None
+        recorded = run.base_as_started(out)
+        if recorded and base is not None and not has_fingerprint(start, recorded[0]):
+            recorded = None
         origin, config = recorded or (storage.fingerprint(start), config)
         recipe = recipe.model_copy(update={"model": config})
     earlier = starting_provenance(start, base, origin)
@@ -146,7 +150,8 @@ class _Pipeline:
         context.distributed.on_main(lambda: self._make_base(start, base))
         if "joint" in stages:
             if GENERATOR in stages and not self._generator.is_dir():
-                load_generative(context.recipe.generator.name)  # a wrong name must not cost a stage
+                # A wrong name must not cost a stage.
+                load_generative(Pretrained.generator(context.recipe.generator.name))
             shared = self._stages / "joint"
             self._produce(shared, train_joint, context, base, self._names)
         if GENERATOR in stages:
@@ -210,8 +215,10 @@ class _Pipeline:
                 if (start / GENERATOR).is_dir():
                     StoredGenerator.read(start / GENERATOR).write(draft / GENERATOR)
         else:
+            description = storage.read_description(start)
+            pin = Pretrained.encoder(description.config.encoder, description.pin).pin
             with atomic_path(base) as draft:
-                storage.link_model(start, storage.treebank_folders(start), draft)
+                storage.link_model(start, storage.treebank_folders(start), draft, pin=pin)
 
     def _produce(
         self,

@@ -56,7 +56,7 @@ def test_the_commands_take_several_models_and_name_each_route(tiny_model, other_
     CliRunner().invoke(app, ["submit", *models, "--out", str(tmp_path)], catch_exceptions=False)
     assert (tmp_path / "submission.zip").is_file()
     assert Predictor.load([tiny_model, other_model]).route("de_potsdamcc").describe() == (
-        "the model of de_potsdamcc + the model of en_gum, of the same group (zero-shot)"
+        "the model of de_potsdamcc + the joint model as en_gum, of the same group (zero-shot)"
     )
 
 

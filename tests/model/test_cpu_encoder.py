@@ -9,6 +9,7 @@ from crac.inference.predictor import Predictor
 from crac.model import mixing, storage
 from crac.model.config import AdapterLayout, EncoderConfig
 from crac.model.encoder.cpu import CpuEncoder, can_run_on_cpu
+from crac.model.encoder.pretrained import Pretrained
 from crac.model.encoder.transformer import Encoder
 from crac.model.features.featurise import featurise
 from crac.model.model import CpuModel, Model
@@ -23,7 +24,7 @@ def test_it_computes_what_transformers_and_adapters_do(tmp_path, architecture, a
     )
     general = Encoder(config)
     delta = {k: torch.randn_like(p) / 8 for k, p in general.transformer.named_parameters()}
-    for_cpu = CpuEncoder(tmp_path, config, delta, torch.float32)
+    for_cpu = CpuEncoder(Pretrained.encoder(config), config, delta, torch.float32)
     assert (for_cpu.fingerprint, for_cpu.splitter.window) == (
         general.fingerprint,
         general.splitter.window,
@@ -39,15 +40,16 @@ def test_it_computes_what_transformers_and_adapters_do(tmp_path, architecture, a
     for parameter in adapters.trainable("a").values():
         parameter.copy_(torch.randn_like(parameter).half())
     adapters.activate("a")
-    for_cpu.use_adapter(layout, adapters.state("a"))
+    for_cpu.use_adapter(adapters.state("a"))
     assert torch.allclose(torch.cat(for_cpu(segments)), torch.cat(general(segments)), atol=1e-4)
-    for_cpu.use_adapter(None, {})
+    for_cpu.use_adapter({})
     assert torch.allclose(torch.cat(for_cpu(segments)), plain, atol=1e-4)
 
 
 @pytest.mark.parametrize("architecture", ["deberta-v2", "modernbert", "mt5"])
 def test_other_architectures_are_left_to_transformers(tmp_path, architecture):
-    assert not can_run_on_cpu(tiny.write_encoder(tmp_path, architecture))
+    name = str(tiny.write_encoder(tmp_path, architecture))
+    assert not can_run_on_cpu(Pretrained.encoder(EncoderConfig(name=name, layers=None, window=8)))
 
 
 def test_fused_adapters_are_left_to_the_adapters_library(tiny_model, tmp_path):

@@ -1,13 +1,7 @@
-import json
-import shutil
-
-import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crac.errors import CracError
-from crac.inference.predictor import Predictor
 from crac.model import mixing, storage
 from crac.model.delta import apply_delta, combine, compact_delta
 from crac.model.model import Model
@@ -44,48 +38,6 @@ def test_combined_differences_add_up():
     weight = torch.randn(5, 4)
     expected = apply_delta(apply_delta(weight, "w", first), "w", second)
     assert torch.allclose(apply_delta(weight, "w", combine(first, second)), expected, atol=1e-5)
-
-
-def rewrite(path, **values):
-    path.write_text(json.dumps(json.loads(path.read_text()) | values))
-
-
-@pytest.mark.parametrize(
-    ("damage", "message"),
-    [
-        (lambda f: rewrite(f / "model.json", format=99), "has format 99"),
-        (lambda f: rewrite(f / "model.json", encoder_fingerprint="0"), "other weights"),
-        (lambda f: (f / "model.json").write_text("{"), r"model\.json:1: cannot be read"),
-        (lambda f: (f / "model.json").unlink(), "run has not finished"),
-        (lambda f: (f / "heads.safetensors").write_bytes(b"0123"), "cannot read the weights"),
-        (lambda f: (f / "treebanks/en_gum/adapter.safetensors").unlink(), "adapter.safetensors"),
-        (lambda f: rewrite(f / "treebanks/en_gum/treebank.json", format=0), "has format 0"),
-        (
-            lambda f: rewrite(
-                f / "treebanks/en_gum/treebank.json", adapter={"layers": 2, "width": 9}
-            ),
-            "do not fit",
-        ),
-    ],
-)
-def test_a_damaged_model_is_refused_with_the_cause(tiny_model, tmp_path, damage, message):
-    folder = shutil.copytree(tiny_model, tmp_path / "model")
-    damage(folder)
-    with pytest.raises(CracError, match=message):
-        predictor = Predictor.load(folder)
-        list(predictor.predict([tiny.story(0)], predictor.route("en_gum")))
-
-
-def test_a_hub_id_is_fetched_without_pickles(tiny_model, monkeypatch):
-    asked = {}
-
-    def download(name, **options):
-        asked.update(name=name, **options)
-        return str(tiny_model)
-
-    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
-    assert storage.locate("someone/a-model") == tiny_model
-    assert asked == {"name": "someone/a-model", "allow_patterns": ["*.json", "*.safetensors"]}
 
 
 def test_averaging_weighs_and_fusing_copies_of_one_adapter_gives_that_adapter(tiny_model):

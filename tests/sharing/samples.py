@@ -1,9 +1,7 @@
-"""Small models that need no training, the command line, and a stand-in for the hub."""
+"""Small models that need no training, and the command line."""
 
-import hashlib
 import json
 import shutil
-from fnmatch import fnmatch
 from pathlib import Path
 
 from typer.testing import CliRunner
@@ -36,19 +34,7 @@ def contents(folder):
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
-def serve_on_hub(monkeypatch, cache, repositories):
-    """As `snapshot_download` does, give the files that are asked for as links to their blobs."""
-
-    def download(name, *, allow_patterns, **_):
-        if name not in repositories:
-            raise OSError("404: no such repository")
-        snapshot = cache / name / "0123abcd"
-        for path, content in contents(repositories[name]).items():
-            link = snapshot / path
-            if any(fnmatch(str(path), p) for p in allow_patterns) and not link.exists():
-                link.parent.mkdir(parents=True, exist_ok=True)
-                (blob := cache / hashlib.sha256(content).hexdigest()).write_bytes(content)
-                link.symlink_to(blob)
-        return str(snapshot)
-
-    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
+def edit_json(path, change):
+    values = json.loads(path.read_bytes())
+    change(values)
+    path.write_text(json.dumps(values), encoding="utf-8")

@@ -17,7 +17,7 @@ from crac.model.encoder.transformer import Encoder
 from crac.model.heads.heads import Heads
 from crac.model.model import Model
 from tests import tiny
-from tests.sharing.samples import STORED, contents, info, run, serve_on_hub, stored_model
+from tests.sharing.samples import STORED, contents, info, run, stored_model
 
 TEXT = "Anna sees the lamp. she likes the lamp. Emil paints the book. he sees the chair."
 
@@ -118,10 +118,10 @@ def test_a_pickle_keeps_the_adapter_and_an_earlier_one_does_not_gain_it(monkeypa
     assert answer(pickle.loads(pickle.dumps(resolver)), "nl_news") == answer(resolver, "nl_news")
 
 
-def test_an_adapter_and_a_model_from_the_hub(tmp_path, monkeypatch):
-    repositories = {"ada/coref": tmp_path / "mine", "bo/dutch": tmp_path / "adapter"}
-    serve_on_hub(monkeypatch, tmp_path / "cache", repositories)
+def test_an_adapter_and_a_model_from_the_hub(hub, tmp_path):
+    hub.upload("ada/coref", tmp_path / "mine")
     crac.export_adapter("ada/coref", "adapter", treebank="nl_news")
+    hub.upload("bo/dutch", tmp_path / "adapter")
     data = ModelCard.load(tmp_path / "adapter/README.md").data
     assert (data.base_model, data.language) == ("ada/coref", ["nl"])
     assert info("bo/dutch")["kind"] == "adapter"
@@ -173,11 +173,13 @@ def test_refusals_write_nothing(tmp_path, arguments, message):
 @pytest.mark.parametrize(
     ("file", "damage", "message"),
     [
-        ("treebank/heads.safetensors", lambda old: old[:-9], "is not the file that was exported"),
-        ("treebank/adapter.safetensors", None, "cannot read the weights"),
+        ("treebank/heads.safetensors", lambda old: old[:-9], "heads.safetensors: has .* bytes"),
+        ("treebank/heads.safetensors", lambda old: old[:-9] + bytes(9), "heads.* by its checksum"),
+        ("treebank/treebank.json", lambda old: old.replace(b"false", b"true"), "by its checksum"),
+        ("treebank/adapter.safetensors", None, "adapter.safetensors: is missing"),
         ("provenance.json", None, "provenance.json: cannot be read"),
         ("export.json", lambda old: old.replace(b'"xx_lora"', b'"../x"'), "cannot name a treebank"),
-        ("export.json", lambda old: old.replace(b'"format": 1', b'"format": 2'), "has format 2"),
+        ("export.json", lambda old: old.replace(b'"format": 2', b'"format": 3'), "has format 3"),
     ],
 )
 def test_a_damaged_export_is_refused(tmp_path, file, damage, message):
@@ -199,6 +201,7 @@ def random_model(folder, architecture, name):
     update = {
         "config": old.config.model_copy(update={"encoder": config}),
         "encoder_fingerprint": encoder.fingerprint,
+        "pin": encoder.pin,
     }
     heads = Heads(old.config.heads, old.vocabulary, encoder.width).state_dict()
     storage.Shared(old.model_copy(update=update), delta, heads).write(folder / "model")

@@ -19,7 +19,7 @@ from crac.training.pipeline import train
 from crac.training.recipe import load_recipe
 from crac.training.run import read_scores
 from tests import tiny
-from tests.sharing.samples import STORED, contents, info, run, serve_on_hub, stored_model
+from tests.sharing.samples import STORED, contents, info, run, stored_model
 
 
 @pytest.fixture(scope="module")
@@ -61,9 +61,9 @@ def test_no_local_path_is_passed_on(first, tmp_path_factory, tmp_path):
         assert str(tmp_path_factory.getbasetemp()).encode() not in text and b"private" not in text
 
 
-def test_credits_and_scores_survive_the_hub_and_two_more_runs(first, tmp_path, monkeypatch):
+def test_credits_and_scores_survive_the_hub_and_two_more_runs(first, hub, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    serve_on_hub(monkeypatch, tmp_path / "cache", {"ada/coref": first})
+    hub.upload("ada/coref", first)
     second = fine_tune("ada/coref", tmp_path / "second", "nl_news")
     third = fine_tune(second, tmp_path / "third", "hu_korkor")
     card, found = ModelCard.load(third / "README.md"), info(third)

@@ -12,6 +12,7 @@ from crac.model.delta import apply_delta, names_in
 from crac.model.encoder import transformer
 from crac.model.kernels import cpu_has_avx2
 from crac.model.model import Model
+from crac.model.relisting import relist
 from crac.model.storage import Shared, Specialisation
 from crac.training import evaluation
 from crac.training.engine import trainer
@@ -268,6 +269,7 @@ def test_fine_tuning_keeps_the_thresholds_that_it_does_not_fit(
     record = json.loads(stored.read_text())
     record["thresholds"].update(mention=0.123, link=0.7, syntax=False)
     stored.write_text(json.dumps(record))
+    relist(base)
     recipe = tiny.recipe(tiny_encoder, "stages=[calibrate]", "calibrate.fit=[]")
     train(recipe, tiny_data, tmp_path / "run", base=base, treebanks=["en_gum"])
     kept = Specialisation.read(tmp_path / "run/treebanks/en_gum").thresholds

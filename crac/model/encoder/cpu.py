@@ -4,35 +4,73 @@ It computes what `Encoder` does, but opens without importing transformers, and r
 embeddings that the text uses.
 """
 
-import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import torch
 from safetensors import safe_open
-from tokenizers import Tokenizer
 from torch import Tensor
 
+from crac.errors import InputError
 from crac.model.config import AdapterLayout, EncoderConfig
 from crac.model.delta import WeightDelta, apply_delta, names_in
 from crac.model.encoder.cpu_layers import WORD_EMBEDDINGS, CpuTransformer, has_plain_bert_layers
 from crac.model.encoder.families import family_of
 from crac.model.encoder.pooling import pool_segments
+from crac.model.encoder.pretrained import CONFIG, TOKENIZER, WEIGHTS, Layout, Pretrained
 from crac.model.encoder.stored_rows import StoredRows
 from crac.model.encoder.transformer import weight_fingerprint
 from crac.model.features.columns import Ints
 from crac.model.features.pieces import Splitter
 from crac.model.features.windows import Segment
 from crac.model.hardware import floating
+from crac.model.shapes import Shapes
 
 _PIECES_AT_ONCE = 512
+_SIZES = (
+    *("vocab_size", "hidden_size", "intermediate_size", "num_hidden_layers"),
+    *("num_attention_heads", "max_position_embeddings", "type_vocab_size"),
+)
 
 
-def can_run_on_cpu(folder: Path) -> bool:
-    if not all((folder / name).is_file() for name in ("model.safetensors", "tokenizer.json")):
-        return False
-    return has_plain_bert_layers(json.loads((folder / "config.json").read_bytes()))
+def can_run_on_cpu(files: Pretrained) -> bool:
+    """A config.json with a value missing or wrong is for transformers to complete or refuse."""
+    layout = files.layout
+    return (
+        files.pin.checksums.keys() >= {WEIGHTS, TOKENIZER}
+        and all(isinstance(layout.get(key), int) and layout[key] > 0 for key in _SIZES)
+        and layout["hidden_size"] % layout["num_attention_heads"] == 0
+        and isinstance(layout.get("layer_norm_eps"), float)
+        and isinstance(layout.get("pad_token_id", 0), int)
+        and "hidden_act" in layout
+        and has_plain_bert_layers(layout)
+    )
+
+
+def weight_shapes(layout: Layout, n_layers: int | None) -> Shapes:
+    """Of the weights that are used, under the names that transformers gives."""
+    width, inner = layout["hidden_size"], layout["intermediate_size"]
+    shapes: dict[str, tuple[int, ...]] = {
+        WORD_EMBEDDINGS: (layout["vocab_size"], width),
+        "embeddings.position_embeddings.weight": (layout["max_position_embeddings"], width),
+        "embeddings.token_type_embeddings.weight": (layout["type_vocab_size"], width),
+    }
+    in_layer = {f"attention.self.{part}": (width, width) for part in ("query", "key", "value")} | {
+        "attention.output.dense": (width, width),
+        "attention.output.LayerNorm": (width,),
+        "intermediate.dense": (inner, width),
+        "output.dense": (width, inner),
+        "output.LayerNorm": (width,),
+    }
+    modules = {"embeddings.LayerNorm": (width,)} | {
+        f"encoder.layer.{number}.{module}": shape
+        for number in range(n_layers or layout["num_hidden_layers"])
+        for module, shape in in_layer.items()
+    }
+    for module, shape in modules.items():
+        shapes |= {f"{module}.weight": shape, f"{module}.bias": shape[:1]}
+    return shapes
 
 
 class _StoredWeights(Mapping[str, Tensor]):
@@ -44,6 +82,14 @@ class _StoredWeights(Mapping[str, Tensor]):
         for key in self._file.keys():  # noqa: SIM118
             name = key.removeprefix(prefix)
             self._keys[name.replace(".gamma", ".weight").replace(".beta", ".bias")] = key
+
+    def check(self, shapes: Shapes) -> None:
+        for name, shape in shapes.items():
+            if name not in self._keys:
+                raise InputError(self._path, None, f"it lacks {name}")
+            if (found := self._file.get_slice(self._keys[name]).get_shape()) != list(shape):
+                cause = f"{name} is {found}, and by {CONFIG} must be {list(shape)}"
+                raise InputError(self._path, None, cause)
 
     def pretrained(self, name: str) -> Tensor:
         """A view would keep in memory every page of the file that was read, so most are copies."""
@@ -71,11 +117,12 @@ class CpuEncoder:
     device = torch.device("cpu")
 
     def __init__(
-        self, folder: Path, config: EncoderConfig, delta: WeightDelta, dtype: torch.dtype
+        self, files: Pretrained, config: EncoderConfig, delta: WeightDelta, dtype: torch.dtype
     ) -> None:
-        layout = json.loads((folder / "config.json").read_bytes())
+        layout, self.pin = files.layout, files.pin
         prefix = family_of(layout["model_type"]).weights_prefix
-        weights = _StoredWeights(folder / "model.safetensors", prefix, delta)
+        weights = _StoredWeights(files.folder / WEIGHTS, prefix, delta)
+        weights.check(weight_shapes(layout, config.layers))
         self.dtype, self.width = dtype, layout["hidden_size"]
         self.fingerprint = weight_fingerprint(
             weights.pretrained("encoder.layer.0.attention.self.query.weight")
@@ -84,23 +131,22 @@ class CpuEncoder:
         self._transformer = CpuTransformer(
             layout, weights, dtype, n_layers=n_layers, pieces=weights.rows(WORD_EMBEDDINGS)
         )
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        tokenizer = files.tokenizer(layout["vocab_size"])
         self.splitter = Splitter(tokenizer, min(config.window, len(self._transformer.positions)))
 
-    def use_adapter(self, layout: AdapterLayout | None, state: Mapping[str, Tensor]) -> None:
-        """Switch to an adapter as `Bottlenecks.state` gives it, or to none.
+    def adapter_shapes(self, layout: AdapterLayout) -> Shapes:
+        """Under the keys that `Bottlenecks.state` gives."""
+        modules = {"down.0": (layout.width, self.width), "up": (self.width, layout.width)}
+        shapes: dict[str, tuple[int, ...]] = {}
+        for number in range(len(self._transformer.layers))[-(layout.layers or 0) :]:
+            for module, shape in modules.items():
+                name = f"encoder.layer.{number}.output.adapters.adapter_{module}"
+                shapes |= {f"{name}.weight": shape, f"{name}.bias": shape[:1]}
+        return shapes
 
-        Weights that do not fit the layout raise a KeyError or a RuntimeError.
-        """
-        checked = {}
-        if layout is not None and state:
-            shapes = {"down.0": (layout.width, self.width), "up": (self.width, layout.width)}
-            for number in range(len(self._transformer.layers))[-(layout.layers or 0) :]:
-                for module, shape in shapes.items():
-                    name = f"encoder.layer.{number}.output.adapters.adapter_{module}"
-                    checked[f"{name}.weight"] = state[f"{name}.weight"].view(shape)
-                    checked[f"{name}.bias"] = state[f"{name}.bias"].view(shape[0])
-        self._transformer.use_adapter({k: w.to(floating(self.dtype)) for k, w in checked.items()})
+    def use_adapter(self, state: Mapping[str, Tensor]) -> None:
+        """Switch to an adapter, or with `{}` to none."""
+        self._transformer.use_adapter({k: w.to(floating(self.dtype)) for k, w in state.items()})
 
     def __call__(self, segments: Sequence[Segment]) -> list[Tensor]:
         windows = [window for segment in segments for window in segment.windows]

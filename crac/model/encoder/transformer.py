@@ -7,12 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from crac.model.config import EncoderConfig
+from crac.model.config import EncoderConfig, Pin
 from crac.model.delta import WeightDelta, apply_delta, names_in
 from crac.model.encoder.bottleneck import Bottlenecks
 from crac.model.encoder.families import family_of
-from crac.model.encoder.hub import load_pretrained
+from crac.model.encoder.loading import load_encoder
 from crac.model.encoder.pooling import pool_segments
+from crac.model.encoder.pretrained import Pretrained
 from crac.model.features.columns import Ints
 from crac.model.features.pieces import Splitter
 from crac.model.features.windows import Segment
@@ -25,10 +26,13 @@ _BATCH_PIECES = {"cpu": 768, "accelerator": 32_768}
 class Encoder(nn.Module):
     """It keeps the pretrained weights, so one that is loaded can serve model after model."""
 
-    def __init__(self, config: EncoderConfig, *, eager: bool = False) -> None:
+    def __init__(
+        self, config: EncoderConfig, pin: Pin | None = None, *, eager: bool = False
+    ) -> None:
         super().__init__()
-        self.config = config
-        self.transformer, tokenizer = load_pretrained(config, eager=eager)
+        files = Pretrained.encoder(config, pin)
+        self.config, self.pin = config, files.pin
+        self.transformer, tokenizer = load_encoder(files, config.layers, eager=eager)
         layout = self.transformer.config
         self.family = family_of(layout.model_type)
         positions = getattr(layout, "max_position_embeddings", config.window)

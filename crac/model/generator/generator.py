@@ -15,8 +15,9 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from crac.errors import InputError
-from crac.model.config import GeneratorConfig
-from crac.model.encoder.hub import load_generative
+from crac.model.config import GeneratorConfig, Pin
+from crac.model.encoder.loading import load_generative
+from crac.model.encoder.pretrained import Pretrained
 from crac.model.encoder.transformer import weight_fingerprint
 from crac.model.features.columns import Col
 from crac.model.features.featurise import Features
@@ -24,6 +25,7 @@ from crac.model.features.pieces import Splitter
 from crac.model.generator.grammar import Grammar, Tokens
 from crac.model.generator.prompts import INSTRUCTION, Item, Span, harmless, output_units, parse
 from crac.model.hardware import floating, take, to_device
+from crac.model.shapes import check_state, shapes_of
 from crac.model.storage import StoredGenerator
 
 _BATCH_TOKENS = {"cpu": 4096, "accelerator": 32_768}
@@ -44,7 +46,7 @@ class Prompt:
 
 
 class Generator(nn.Module):
-    def __init__(self, config: GeneratorConfig) -> None:
+    def __init__(self, config: GeneratorConfig, pin: Pin | None = None) -> None:
         """An untrained one, frozen and on the CPU."""
         super().__init__()
         with warnings.catch_warnings():
@@ -52,7 +54,9 @@ class Generator(nn.Module):
             import peft
 
         self.config, self._dtype = config, torch.float32
-        t5, self._tokenizer = load_generative(config.name)
+        files = Pretrained.generator(config.name, pin)
+        t5, self._tokenizer = load_generative(files)
+        self.pin = files.pin
         self.fingerprint = weight_fingerprint(next(t5.encoder.block[0].parameters()))
         self._stop: int = t5.config.eos_token_id
         splitter = Splitter(self._tokenizer, config.max_tokens)
@@ -83,7 +87,7 @@ class Generator(nn.Module):
     @classmethod
     def open(cls, folder: Path) -> "Generator":
         stored = StoredGenerator.read(folder)
-        generator = cls(stored.config)
+        generator = cls(stored.config, stored.pin)
         generator.take_weights(stored, folder)
         return generator
 
@@ -91,14 +95,14 @@ class Generator(nn.Module):
         if stored.fingerprint != self.fingerprint:
             cause = f"was trained on other weights than '{self.config.name}' has now"
             raise InputError(folder, None, cause)
-        shapes = {name: parameter.shape for name, parameter in self.tuned.items()}
-        if shapes != {name: tensor.shape for name, tensor in stored.weights.items()}:
-            raise InputError(folder, None, "its weights do not fit its generator.json")
+        check_state(
+            folder / "weights.safetensors", shapes_of(stored.weights), shapes_of(self.tuned)
+        )
         for name, parameter in self.tuned.items():
             parameter.data.copy_(stored.weights[name])
 
     def stored(self) -> StoredGenerator:
-        return StoredGenerator(self.config, self.fingerprint, dict(self.tuned))
+        return StoredGenerator(self.config, self.fingerprint, dict(self.tuned), self.pin)
 
     def place(self, device: torch.device, dtype: torch.dtype) -> "Generator":
         # T5 overflows in fp16.

@@ -9,6 +9,7 @@ from pathlib import Path
 from crac.errors import InputError
 from crac.files import atomic_path
 from crac.model import storage
+from crac.model.descriptions import EXPORT_FILE, EXPORTED_TREEBANK, TREEBANK_FORMAT
 from crac.model.sharing import exported
 from crac.model.sharing.card import write_card
 from crac.model.sharing.exported import ExportDescription, ExportedAdapter
@@ -29,16 +30,12 @@ def export_adapter(model: str | Path | None, out: Path, treebank: str | None = N
     _check_target(out, folder)
     encoder = storage.read_description(folder).config.encoder
     public_name = next((a.name for a in provenance.ancestors if a.role == "encoder"), "")
-    description = ExportDescription.model_validate(
-        {
-            "treebank": name,
-            "encoder": encoder.model_copy(update={"name": public_name}),
-            "checksums": exported.checksums(own),
-        }
-    )
+    encoder = encoder.model_copy(update={"name": public_name})
     with atomic_path(out.resolve()) as draft:
-        _copy_treebank(own, draft / exported.TREEBANK_FOLDER, storage.read_treebank(own))
-        storage.write_json(draft / exported.EXPORT_FILE, description)
+        _copy_treebank(own, draft / EXPORTED_TREEBANK, storage.read_treebank(own))
+        files = exported.listed_files(draft)
+        description = ExportDescription(treebank=name, encoder=encoder, files=files)
+        storage.write_json(draft / EXPORT_FILE, description)
         provenance.of_treebank(name).write(draft)
         if obstacle := _library_obstacle(specialisation):
             logger.warning(
@@ -66,7 +63,6 @@ def add_adapters(model: str | Path | None, sources: Sequence[str | Path], out: P
     descriptions = [storage.read_treebank(own) for own in treebanks.values()]
     provenance = provenance.model_copy(update={"name": name_of(out)})
     with atomic_path(out.resolve()) as draft:
-        storage.link_model(folder, {n: f for n, f in treebanks.items() if n not in adapters}, draft)
         for name, adapter in adapters.items():
             if name in treebanks:
                 logger.info("%s takes the place of the model's own %s", adapter.source, name)
@@ -75,6 +71,7 @@ def add_adapters(model: str | Path | None, sources: Sequence[str | Path], out: P
                 adapter.treebank_folder, draft / storage.TREEBANKS / name, descriptions[-1]
             )
             provenance = provenance.with_treebank(name, adapter.provenance)
+        storage.link_model(folder, {n: f for n, f in treebanks.items() if n not in adapters}, draft)
         provenance.write(draft)
         write_card(draft, Overview.of_model(draft, provenance))
     return list(adapters)
@@ -108,7 +105,7 @@ def _copy_treebank(source: Path, target: Path, description: storage.TreebankDesc
     target.mkdir(parents=True)
     for part in description.weights:
         shutil.copyfile(source / f"{part}.safetensors", target / f"{part}.safetensors")
-    update = {"format": storage.FORMAT}
+    update = {"format": TREEBANK_FORMAT}
     storage.write_json(target / storage.TREEBANK_FILE, description.model_copy(update=update))
 
 

@@ -4,26 +4,26 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from crac.errors import CracError, InputError
 from crac.model import storage
+from crac.model.checksums import Checksum, Files, check_presence, checked_content, content_of
 from crac.model.config import EncoderConfig
+from crac.model.descriptions import EXPORT_FILE, EXPORTED_TREEBANK
 from crac.model.sharing.provenance import (
     PROVENANCE_FILE,
     Provenance,
-    file_digest,
     shared_fingerprint,
 )
 from crac.settings import Settings
 
-FORMAT = 1
-EXPORT_FILE = "export.json"
-TREEBANK_FOLDER = "treebank"
+FORMAT = 2
 LIBRARY_CONFIG = "adapter_config.json"
 LIBRARY_WEIGHTS = "adapter.safetensors"
+_ADVICE = "copy or export the adapter again"
 
 
 def checked_name(treebank: str) -> str:
@@ -37,8 +37,10 @@ class ExportDescription(Settings):
     format: int = FORMAT
     treebank: Annotated[str, AfterValidator(checked_name)]
     encoder: EncoderConfig
-    checksums: dict[Literal["adapter", "heads", "encoder"], str]
-    """SHA-256 of each of the treebank's weight files."""
+    files: Files = {}  # noqa: RUF012 (pydantic copies it)
+    """Those of the treebank."""
+    checksums: dict[str, str] = Field({}, exclude=True)
+    """In format 1, in place of `files`: SHA-256 of each of the treebank's weight files."""
 
 
 @dataclass(frozen=True)
@@ -65,12 +67,20 @@ class ExportedAdapter:
         description = storage.read_json(folder / EXPORT_FILE, ExportDescription)
         provenance = storage.read_json(folder / PROVENANCE_FILE, Provenance)
         adapter = cls(source, folder, description, provenance)
-        found = checksums(adapter.treebank_folder)
-        for part in sorted({*found, *description.checksums}):
-            if (part, found.get(part)) not in description.checksums.items():
-                path = adapter.treebank_folder / f"{part}.safetensors"
-                raise InputError(path, None, "is not the file that was exported; copy it again")
+        check_presence(folder, description.files, _ADVICE)
+        for name, checksum in description.files.items():
+            checked_content(folder / name, checksum, _ADVICE)
+        if not description.files:
+            adapter._check_format_1()
         return adapter
+
+    def _check_format_1(self) -> None:
+        recorded = self.description.checksums
+        parts = storage.read_treebank(self.treebank_folder).weights
+        for part in sorted({*parts, *recorded}):
+            path = self.treebank_folder / f"{part}.safetensors"
+            if part not in parts or Checksum.of(content_of(path)).sha256 != recorded.get(part):
+                raise InputError(path, None, f"is not the file that was exported; {_ADVICE}")
 
     @property
     def name(self) -> str:
@@ -78,7 +88,7 @@ class ExportedAdapter:
 
     @property
     def treebank_folder(self) -> Path:
-        return self.folder / TREEBANK_FOLDER
+        return self.folder / EXPORTED_TREEBANK
 
     def as_newest(self, generations: Iterable[int]) -> storage.TreebankDescription:
         """Its description in a model whose other treebanks have these generations."""
@@ -98,6 +108,6 @@ class ExportedAdapter:
             raise InputError(self.source, None, cause)
 
 
-def checksums(treebank_folder: Path) -> dict[str, str]:
-    parts = storage.read_treebank(treebank_folder).weights
-    return {part: file_digest(treebank_folder / f"{part}.safetensors").hex() for part in parts}
+def listed_files(folder: Path) -> Files:
+    paths = sorted((folder / EXPORTED_TREEBANK).iterdir())
+    return {f"{EXPORTED_TREEBANK}/{path.name}": Checksum.of(content_of(path)) for path in paths}

@@ -1,11 +1,13 @@
 """Finding a model's provenance, and extending it by a run. What is not known stays unknown."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from crac.corpus.files.treebanks import TreebankFiles
-from crac.model import storage
+from crac.errors import InputError
+from crac.model import hub, storage
+from crac.model.inventory import has_fingerprint
 from crac.model.sharing.credits import load_credits
 from crac.model.sharing.provenance import (
     PROVENANCE_FILE,
@@ -18,9 +20,9 @@ from crac.model.sharing.provenance import (
     shared_fingerprint,
     unique,
 )
-from crac.model.sharing.runs import RUN_FILE, corpora_of, read_record, scores_of
+from crac.model.sharing.runs import RUN_FILE, RunRecord, corpora_of, read_record, scores_of
 
-_HUB_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
+_STAGES_WITH_FOLDERS = {"adapt", "tune", "calibrate"}
 
 
 def provenance_of(folder: Path, source: str | Path | None = None) -> Provenance:
@@ -32,7 +34,7 @@ def provenance_of(folder: Path, source: str | Path | None = None) -> Provenance:
         provenance = after_run(folder, None, {})
     is_on_hub = isinstance(source, str) and "/" in source and not Path(source).exists()
     if provenance is None:
-        name = str(source) if is_on_hub else name_of(folder)
+        name = hub.without_revision(str(source)) if is_on_hub else name_of(folder)
         model = _released(fingerprint) or Ancestor(role="model", name=name, is_on_hub=is_on_hub)
         provenance = Provenance(
             name=name,
@@ -41,7 +43,7 @@ def provenance_of(folder: Path, source: str | Path | None = None) -> Provenance:
             ancestors=(*pretrained_of(folder), model),
         )
     if is_on_hub:
-        base = Named(name=str(source).partition("@")[0], is_on_hub=True)
+        base = Named(name=hub.without_revision(str(source)), is_on_hub=True)
         return provenance.model_copy(update={"name": base.name, "base": base})
     return provenance
 
@@ -50,7 +52,7 @@ def starting_provenance(
     folder: Path | None, source: str | Path | None, recorded: str | None
 ) -> Provenance | None:
     """Of the model that a run starts from, unless it began with another, which `recorded` shows."""
-    if folder is None or (source is None and storage.fingerprint(folder) != recorded):
+    if folder is None or (source is None and not has_fingerprint(folder, recorded)):
         return None
     return provenance_of(folder, source)
 
@@ -101,6 +103,23 @@ def record_scores(source: str | Path | None, scores: Mapping[str, Score]) -> Non
     provenance.model_copy(update={"scores": {**provenance.scores, **scores}}).write(folder)
 
 
+def lost_treebanks(folder: Path) -> list[str]:
+    """Those that had a folder, by the model's records, and have none."""
+    runs: Sequence[Training | RunRecord] = ()
+    with suppress(InputError):  # a model predicts without its records
+        if (folder / PROVENANCE_FILE).is_file():
+            runs = storage.read_json(folder / PROVENANCE_FILE, Provenance).trainings
+        elif (folder / RUN_FILE).is_file():
+            runs = [read_record(folder)]
+    made: set[str] = set()
+    for run in runs:
+        if "joint" in run.stages:
+            made.clear()
+        if _STAGES_WITH_FOLDERS.intersection(run.stages):
+            made.update(run.treebanks)
+    return sorted(made - storage.treebank_folders(folder).keys())
+
+
 def name_of(folder: Path) -> str:
     """Only the last part of its path, since a card gets passed around."""
     return folder.resolve().name.encode(errors="replace").decode()
@@ -135,12 +154,12 @@ def _with_pretrained(ancestors: tuple[Ancestor, ...], folder: Path) -> tuple[Anc
 
 def pretrained_of(folder: Path) -> tuple[Ancestor, ...]:
     names = {"encoder": storage.read_description(folder).config.encoder.name}
-    if (path := folder / storage.GENERATOR / "generator.json").is_file():
+    if (path := folder / storage.GENERATOR / storage.GENERATOR_FILE).is_file():
         names["generator"] = storage.read_json(path, storage.GeneratorDescription).config.name
     licences, ancestors = load_credits().pretrained, []
     for role, name in names.items():
-        hub_id = name.partition("@")[0]
-        if _HUB_ID.fullmatch(hub_id) and not Path(name).is_dir():
+        hub_id = hub.without_revision(name)
+        if hub.is_hub_id(name) and not Path(name).is_dir():
             known = {"name": hub_id, "is_on_hub": True, "licence": licences.get(hub_id)}
         else:
             known = {"name": name_of(Path(name.replace("\\", "/")))}

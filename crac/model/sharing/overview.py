@@ -7,7 +7,9 @@ from typing import Any, Self
 from crac.corpus.text.languages import treebank_language
 from crac.model import storage
 from crac.model.config import EncoderConfig
-from crac.model.sharing.exported import EXPORT_FILE, LIBRARY_CONFIG, ExportedAdapter
+from crac.model.descriptions import EXPORT_FILE
+from crac.model.inventory import check_all
+from crac.model.sharing.exported import LIBRARY_CONFIG, ExportedAdapter
 from crac.model.sharing.history import provenance_of
 from crac.model.sharing.licences import LICENCES, UNKNOWN, title_of
 from crac.model.sharing.provenance import Ancestor, Provenance, unique
@@ -23,12 +25,15 @@ class Overview:
     """One that only the joint stage learned has a description without weights."""
     is_adapter: bool = False
     has_library_files: bool = False
+    commit: str | None = None
+    """That of the encoder on the hub, if the model records it."""
 
     @classmethod
     def open(cls, source: str | Path | None) -> Self:
-        folder = storage.locate(source)
+        folder = storage.locate(source, "model or adapter")
         if (folder / EXPORT_FILE).is_file():
             return cls.of_adapter(ExportedAdapter.read(folder, str(source)))
+        check_all(folder)
         return cls.of_model(folder, provenance_of(folder, source))
 
     @classmethod
@@ -39,7 +44,11 @@ class Overview:
             name: storage.TreebankDescription(zeros=name in vocabulary.zero_treebanks)
             for name in (vocabulary.treebanks if description.joint else ())
         } | {n: storage.read_treebank(own) for n, own in storage.treebank_folders(folder).items()}
-        return cls(provenance, description.config.encoder, dict(sorted(treebanks.items())))
+        encoder, commit = (
+            description.config.encoder,
+            description.pin.commit if description.pin else None,
+        )
+        return cls(provenance, encoder, dict(sorted(treebanks.items())), commit=commit)
 
     @classmethod
     def of_adapter(cls, adapter: ExportedAdapter) -> Self:
@@ -70,7 +79,7 @@ class Overview:
         return {
             "name": provenance.name,
             "kind": "adapter" if self.is_adapter else "model",
-            "encoder": self.encoder.model_dump(),
+            "encoder": self.encoder.model_dump() | {"commit": self.commit},
             "fingerprint": provenance.fingerprint,
             "base": provenance.base.name,
             "treebanks": {
@@ -94,6 +103,7 @@ class Overview:
         provenance, layers, encoder = self.provenance, self.encoder.layers, self.encoder.name
         if not with_paths:
             encoder = self.pretrained.name if self.pretrained else UNKNOWN
+        encoder += f" at commit {self.commit}" * bool(self.commit and self.commit not in encoder)
         encoder += " (a local folder)" * bool(self.pretrained and not self.pretrained.is_on_hub)
         return {
             "Encoder": encoder + f", its lowest {layers} layers" * bool(layers),

@@ -6,17 +6,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, Self, TypeVar
 
-from crac.errors import InputError
 from crac.files import write_text
+from crac.model.descriptions import PROVENANCE_FILE, SHARED_WEIGHTS, read_json
+from crac.model.inventory import read_file
 from crac.model.sharing.credits import Credit
 from crac.model.sharing.licences import LICENCES, inherited
-from crac.model.storage import read_json
 from crac.settings import Settings
 
 logger = logging.getLogger(__name__)
 
 FORMAT = 1
-PROVENANCE_FILE = "provenance.json"
 
 _T = TypeVar("_T")
 
@@ -141,16 +140,8 @@ def read_provenance(folder: Path, fingerprint: str) -> Provenance | None:
 
 def shared_fingerprint(folder: Path) -> str:
     """Of the weights that all treebanks share: only a joint stage changes it."""
-    digests = (file_digest(folder / f"{part}.safetensors") for part in ("encoder", "heads"))
+    digests = (hashlib.sha256(read_file(folder / name)).digest() for name in SHARED_WEIGHTS)
     return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
-
-
-def file_digest(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").digest()
-    except OSError as error:
-        raise InputError(path, None, f"cannot read the weights: {error.strerror}") from error
 
 
 def unique(items: Iterable[_T]) -> tuple[_T, ...]:

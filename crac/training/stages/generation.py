@@ -37,9 +37,9 @@ def train_generator(context: RunContext, base: Path, names: Sequence[str]) -> St
     config = GeneratorConfig(**stage.model_dump(include=set(GeneratorConfig.model_fields)))
     if Path(config.name).is_dir():
         config = config.model_copy(update={"name": str(Path(config.name).resolve())})
-    torch.manual_seed(seed_of(recipe.seed, GENERATOR))
-    generator = Generator(config)
     start = StoredGenerator.read(base / GENERATOR) if (base / GENERATOR).is_dir() else None
+    torch.manual_seed(seed_of(recipe.seed, GENERATOR))
+    generator = Generator(config, start.pin if start and start.config.name == config.name else None)
     if start and start.config.model_dump(exclude=_DECODING) == config.model_dump(exclude=_DECODING):
         generator.take_weights(start, base / GENERATOR)
     elif not stage.epochs:

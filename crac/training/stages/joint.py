@@ -48,7 +48,11 @@ def new_model(context: RunContext, names: Sequence[str]) -> Shared:
     sample = random.Random(0).sample(segments, min(len(segments), _SEGMENTS_TO_STANDARDISE))
     heads.words.standardise_to(torch.cat(context.encodings(encoder)(sample)).cpu())
     description = ModelDescription(
-        config=config, vocabulary=vocabulary, encoder_fingerprint=encoder.fingerprint, joint=False
+        config=config,
+        vocabulary=vocabulary,
+        encoder_fingerprint=encoder.fingerprint,
+        joint=False,
+        pin=encoder.pin,
     )
     return Shared(description, {}, heads.state_dict())
 
@@ -74,7 +78,7 @@ def with_additions(context: RunContext, shared: Shared, names: Sequence[str]) ->
     config = description.config
     if not (stage.add_zero_head or stage.add_modifier_features):
         return shared
-    encoder = context.encoder(config.encoder)
+    encoder = context.encoder(config.encoder, description.pin)
     if stage.add_zero_head and not config.heads.zeros:
         if not any(context.read_corpus(name, encoder.splitter).marks_zeros for name in names):
             raise CracError(
