@@ -39,7 +39,7 @@ class ExportDescription(Settings):
     encoder: EncoderConfig
     files: Files = {}  # noqa: RUF012 (pydantic copies it)
     """Those of the treebank."""
-    checksums: dict[str, str] = Field({}, exclude=True)
+    checksums: dict[str, str] = Field(default={}, exclude=True)
     """In format 1, in place of `files`: SHA-256 of each of the treebank's weight files."""
 
 
