@@ -99,6 +99,10 @@ corpora:
     authors: Mæhlum, Haug et al.
     licence: cc-by-sa-4.0
     checksums: ["54de0d419e11e879"]
+  raw_text:
+    title: NTREX, ELTeC, TED-MDB, Wikinews, Wikipedia, Klexikon, 10kGNAD, OneStopEnglish, NerKor, UD
+    note: Under Creative Commons licences, some non-commercial, or in the public domain.
+    checksums: ["8707bc4cc43affb5"]
   ru_rucor:
     title: RuCor
     authors: Toldova et al.

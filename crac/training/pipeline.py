@@ -39,7 +39,7 @@ from crac.model.storage import (
 from crac.training import run
 from crac.training.context import RunContext
 from crac.training.data.cache import TensorCache
-from crac.training.distillation.inputs import distillation_inputs
+from crac.training.distillation.inputs import describe_teaching, distillation_inputs
 from crac.training.engine.distributed import Distributed
 from crac.training.origin import Origin
 from crac.training.recipe import Recipe
@@ -80,7 +80,7 @@ def train(
     for key in ("add_zero_head", "add_modifier_features"):
         if getattr(recipe.joint, key) and (start is None or "joint" not in recipe.stages):
             raise CracError(f"joint.{key} needs --from and the joint stage")
-    teaching = distillation_inputs(recipe)
+    of_distillation = distillation_inputs(recipe)
     origin = None
     if start is not None:
         config = storage.read_description(start).config
@@ -110,7 +110,7 @@ def train(
         "groups": others,
         "base": origin,
         "processes": distributed.size,
-        **teaching,
+        **of_distillation,
     }
     with ExitStack() as stack:
         distributed.on_main(lambda: stack.enter_context(run.claim(out, recipe, inputs)))
@@ -131,7 +131,7 @@ def train(
             with explaining_out_of_memory(distributed.device, _FOR_ANY_STAGE):
                 _Pipeline(RunContext(recipe, files, distributed, out, cache), present).run(start)
         if distributed.is_main_process:
-            describe_run(out, earlier, files)
+            describe_run(out, earlier, files, describe_teaching(recipe))
             intermediate = ("base", GENERATOR, *_TREEBANK_STAGES)
             for scratch in ("checkpoints", *(f"stages/{stage}" for stage in intermediate)):
                 shutil.rmtree(out / scratch, ignore_errors=True)

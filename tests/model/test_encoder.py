@@ -14,6 +14,7 @@ from crac.model.encoder.transformer import Encoder
 from crac.model.features.featurise import featurise
 from crac.model.features.pieces import Splitter
 from crac.model.features.windows import plan_segments
+from crac.model.kernels import cpu_has_avx2
 from tests import tiny
 
 
@@ -40,6 +41,26 @@ def test_a_batch_gives_what_single_windows_give(folder):
     for segment, batched, pooled in zip(segments, together, encoder(segments), strict=True):
         assert torch.allclose(encoder.encode_windows(segment.windows)[0], batched, atol=1e-4)
         assert torch.allclose(pooled, batched, atol=1e-4)  # every word is one piece here
+
+
+@pytest.mark.skipif(not cpu_has_avx2(), reason="int8 needs AVX2")
+def test_every_family_computes_in_int8_and_follows_its_deltas(folder):
+    encoder = load(folder)
+    segments = featurise(tiny.story(0), encoder.splitter).segments
+    matrices = {n: w for n, w in encoder.weights.items() if f"{encoder.layers_name}.1." in n}
+    torch.manual_seed(0)
+    delta = {n: 0.2 * torch.randn_like(w) for n, w in matrices.items() if w.ndim == 2}
+    found = {}
+    for dtype in (torch.float32, torch.int8):
+        encoder.set_precision(dtype)
+        for name, deltas in [("pretrained", []), ("changed", [delta])]:
+            encoder.set_deltas(*deltas)
+            found[name, dtype] = encoder(segments)[0]
+    change = (found["changed", torch.float32] - found["pretrained", torch.float32]).norm()
+    for name in ("pretrained", "changed"):
+        assert 0 < (found[name, torch.int8] - found[name, torch.float32]).norm() < 0.15 * change
+    encoder.reset()
+    assert torch.equal(encoder(segments)[0], found["pretrained", torch.float32])
 
 
 def test_a_new_adapter_is_the_identity_and_a_trained_one_can_be_switched_off(folder):

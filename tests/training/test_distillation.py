@@ -15,6 +15,7 @@ from crac.model.heads.linker import LinkScores
 from crac.model.link_losses.base import IMPOSSIBLE
 from crac.model.link_losses.table import LINK_LOSSES
 from crac.model.model import Model
+from crac.model.sharing.history import provenance_of
 from crac.scoring.scorer import Counts, counts_by_document
 from crac.training.distillation.losses import distillation_loss, draw_clusterings
 from crac.training.distillation.raw_text import load_raw_text
@@ -114,9 +115,23 @@ def test_the_cache_changes_no_result_and_other_inputs_do_not_resume(
     assert len(list((tmp_path / "cache").glob("crac/teacher-*/*"))) > 4
     cold, warm = ((tmp_path / name / "heads.safetensors").read_bytes() for name in ("cold", "warm"))
     assert cold == warm
+    assert "Model-labelled, by " in (tmp_path / "cold/README.md").read_text()
     shutil.copy(raw / "de.jsonl", raw / "nl.jsonl")
     with pytest.raises(CracError, match="differs in raw_text"):
         train(recipe, tiny_data, tmp_path / "warm")
+
+
+def test_a_student_inherits_the_corpora_of_its_teacher(
+    tmp_path, tiny_encoder, tiny_data, tiny_model
+):
+    raw = write_raw_text(tmp_path / "raw", ["de", "nl"], count=2)
+    recipe = student_recipe(tiny_encoder, tiny_model, raw, "joint.steps=1", "data.exclude=[nl]")
+    train(recipe, tiny_data, tmp_path / "run", treebanks=["en_gum"])
+    corpora = {corpus.name: corpus for corpus in provenance_of(tmp_path / "run").corpora}
+    assert corpora["de_potsdamcc"].note.startswith("Through the teacher")
+    assert "teacher" not in (corpora["en_gum"].note or "")
+    raw_text = corpora["raw text"]
+    assert (raw_text.documents, raw_text.words, raw_text.languages) == (2, 80, ("de",))
 
 
 @pytest.mark.parametrize(

@@ -106,6 +106,13 @@ def parts(names):
             set(),
             marks=pytest.mark.skipif(not cpu_has_avx2(), reason="needs AVX2"),
         ),
+        pytest.param(
+            "modernbert",
+            ["precision=int8"],
+            {"lora"},
+            set(),
+            marks=pytest.mark.skipif(not cpu_has_avx2(), reason="needs AVX2"),
+        ),
         (
             "modernbert",
             ["joint.encoder=frozen", "tune.encoder=full", "encoder_training.frozen_layers=0"],

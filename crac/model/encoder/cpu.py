@@ -4,8 +4,10 @@ It computes what `Encoder` does, but opens without importing transformers, and r
 embeddings that the text uses.
 """
 
+import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -23,6 +25,7 @@ from crac.model.encoder.stored_rows import StoredRows
 from crac.model.encoder.transformer import weight_fingerprint
 from crac.model.features.columns import Ints
 from crac.model.features.pieces import Splitter
+from crac.model.features.subwords import LazyUnigram, Subwords
 from crac.model.features.windows import Segment
 from crac.model.hardware import floating
 from crac.model.shapes import Shapes
@@ -131,8 +134,9 @@ class CpuEncoder:
         self._transformer = CpuTransformer(
             layout, weights, dtype, n_layers=n_layers, pieces=weights.rows(WORD_EMBEDDINGS)
         )
-        tokenizer = files.tokenizer(layout["vocab_size"])
-        self.splitter = Splitter(tokenizer, min(config.window, len(self._transformer.positions)))
+        self.splitter = Splitter(
+            _subwords(files), min(config.window, len(self._transformer.positions))
+        )
 
     def adapter_shapes(self, layout: AdapterLayout) -> Shapes:
         """Under the keys that `Bottlenecks.state` gives."""
@@ -158,6 +162,16 @@ class CpuEncoder:
         lengths = [len(window) for window in framed]
         hidden = self._transformer.run(self._transformer.embed(framed), lengths)
         return [self.splitter.unframe(part) for part in hidden.split(lengths)]
+
+
+def _subwords(files: Pretrained) -> Subwords:
+    """A file that has passed a pin's checksum is known to be sound, and need not be built yet."""
+    load = partial(files.tokenizer, files.layout["vocab_size"])
+    if files.was_pinned:
+        description = json.loads((files.folder / TOKENIZER).read_bytes())
+        if LazyUnigram.fits(description):
+            return LazyUnigram(description, load)
+    return Subwords(load())
 
 
 def _batches(windows: list[Ints]) -> Iterator[list[Ints]]:

@@ -13,24 +13,27 @@ from crac.model.kernels import N_OUTLIERS, LinearMap, activation_dtype, frozen_l
 class Int8Layers:
     """Stands in for the `forward` of frozen layers, which keep their weights in fp32."""
 
-    def __init__(self, layers: Mapping[str, nn.Linear], probe: Callable[[], object]) -> None:
+    def __init__(
+        self, layers: Mapping[str, nn.Linear], probe: Callable[[], object], *, differentiable: bool
+    ) -> None:
         """`probe` runs the transformer once, which shows the dimensions that are outliers."""
-        self._layers = layers
+        self._layers, self._differentiable = layers, differentiable
         self._outliers: dict[nn.Module, Tensor] = {}
         with ExitStack() as hooks, torch.no_grad():
             for layer in layers.values():
                 if layer.in_features <= layer.out_features:
                     hooks.enter_context(layer.register_forward_pre_hook(self._find_outliers))
             probe()
+        self.pack({f"{name}.weight" for name in layers})
 
     def _find_outliers(self, layer: nn.Module, inputs: tuple[Tensor]) -> None:
         sizes = inputs[0].flatten(0, -2).abs().amax(dim=0)
         self._outliers[layer] = sizes.argsort(descending=True)[:N_OUTLIERS]
 
-    def pack(self, weights: Collection[str] | None = None, *, differentiable: bool) -> None:
-        """Quantise the layers that have these weights, or all."""
+    def pack(self, weights: Collection[str]) -> None:
+        """Quantise the layers that have any of these weights."""
         for name, layer in self._layers.items():
-            if weights is None or f"{name}.weight" in weights or f"{name}.bias" in weights:
+            if f"{name}.weight" in weights or f"{name}.bias" in weights:
                 weight = layer.weight.detach()
                 bias = weight.new_zeros(len(weight)) if layer.bias is None else layer.bias.detach()
                 packed = frozen_linear(
@@ -38,7 +41,7 @@ class Int8Layers:
                     bias,
                     torch.int8,
                     outliers=self._outliers.get(layer),
-                    differentiable=differentiable,
+                    differentiable=self._differentiable,
                 )
                 vars(layer)["forward"] = partial(_forward, packed)
 

@@ -44,6 +44,8 @@ class Pretrained:
     folder: Path
     layout: Layout
     pin: Pin
+    was_pinned: bool
+    """Whether it was opened with that pin, so that a model has been trained on these files."""
 
     @classmethod
     def encoder(cls, config: EncoderConfig, pin: Pin | None = None) -> Self:
@@ -78,8 +80,8 @@ class Pretrained:
             if checksums[file] != checksum:
                 cause = "is not the file that the model was trained with; fetch or copy it again"
                 raise InputError(folder / file, None, cause)
-        pin = pin or Pin(commit=commit, checksums=checksums)
-        return cls(name, folder, _layout(folder), pin)
+        found = pin or Pin(commit=commit, checksums=checksums)
+        return cls(name, folder, _layout(folder), found, was_pinned=pin is not None)
 
     def tokenizer(self, n_embeddings: int) -> Tokenizer:
         """The file alone opens several times faster; models without one need converting."""

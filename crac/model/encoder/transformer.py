@@ -11,6 +11,7 @@ from crac.model.config import EncoderConfig, Pin
 from crac.model.delta import WeightDelta, apply_delta, names_in
 from crac.model.encoder.bottleneck import Bottlenecks
 from crac.model.encoder.families import family_of
+from crac.model.encoder.int8 import Int8Layers
 from crac.model.encoder.loading import load_encoder
 from crac.model.encoder.pooling import pool_segments
 from crac.model.encoder.pretrained import Pretrained
@@ -20,6 +21,7 @@ from crac.model.features.windows import Segment
 from crac.model.hardware import floating, to_device
 
 _MOST_PADDING = {"cpu": 0.06, "accelerator": 0.3}
+_PROBE = "When Anna came home , she saw that her brother had sold their old piano ."
 _BATCH_PIECES = {"cpu": 768, "accelerator": 32_768}
 
 
@@ -57,6 +59,7 @@ class Encoder(nn.Module):
             if isinstance(module, nn.Linear)
             for part, _ in module.named_parameters()
         ]
+        self._int8: Int8Layers | None = None
         self.requires_grad_(False).eval()
 
     @property
@@ -79,14 +82,31 @@ class Encoder(nn.Module):
         old, new = {id(d): d for d in self.deltas}, {id(d): d for d in deltas}
         differing = [delta for key, delta in (old | new).items() if (key in old) != (key in new)]
         self.deltas = deltas
-        self._rebuild({name for delta in differing for name in names_in(delta)})
+        names = {name for delta in differing for name in names_in(delta)}
+        self._rebuild(names)
+        if self._int8 is not None:
+            self._int8.pack(names)
 
     def set_precision(self, dtype: torch.dtype) -> None:
         """Compute in `dtype`. Frozen matrices are cast once here, not by autocast in each pass."""
         overflows = dtype == torch.float16 and self.family.overflows_in_fp16
         self.dtype = torch.float32 if overflows else floating(dtype)
-        frozen = (name for name in self._linear_weights if not self.weights[name].requires_grad)
+        frozen = [name for name in self._linear_weights if not self.weights[name].requires_grad]
         self._rebuild([n for n in frozen if self.weights[n].dtype != self.dtype], self.dtype)
+        if self._int8 is not None:
+            self._int8.restore()
+        self._int8 = self._quantised(frozen) if dtype == torch.int8 else None
+
+    def _quantised(self, weights: Iterable[str]) -> Int8Layers:
+        names: dict[Tensor, str] = {self.weights[name]: name for name in weights}
+        layers = {
+            names[module.weight].removesuffix(".weight"): module
+            for module in self.layers.modules()
+            if isinstance(module, nn.Linear) and module.weight in names
+        }
+        probe = np.concatenate(self.splitter.encode(_PROBE.split()))[: self.splitter.window]
+        trains = any(parameter.requires_grad for parameter in self.parameters())
+        return Int8Layers(layers, lambda: self.encode_windows([probe]), differentiable=trains)
 
     def _rebuild(self, names: Iterable[str], dtype: torch.dtype | None = None) -> None:
         """Deltas are added in fp32: added to a weight already rounded, a small one is lost."""

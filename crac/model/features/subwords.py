@@ -45,8 +45,8 @@ class LazyUnigram(Subwords):
         # The score of an unknown character follows from the lowest one.
         rarest = self._numbers[min(self._vocabulary, key=itemgetter(1))[0]]
         self._always = (description["model"]["unk_id"], rarest)
-        unused = {"added_tokens": [], "padding": None, "truncation": None}
-        self._description = description | unused | {"model": {"type": "Unigram", "unk_id": 0}}
+        unused: dict[str, Any] = {"added_tokens": [], "padding": None, "truncation": None}
+        self._description = description | unused
         self._bare = self._with_only(self._always)
 
     @staticmethod
@@ -85,7 +85,7 @@ class LazyUnigram(Subwords):
         return [[numbers[place] for place in encoding.ids] for encoding in encodings]
 
     def _with_only(self, numbers: Iterable[int]) -> Tokenizer:
-        model = self._description["model"] | {"vocab": [self._vocabulary[n] for n in numbers]}
+        model = {"type": "Unigram", "unk_id": 0, "vocab": [self._vocabulary[n] for n in numbers]}
         return Tokenizer.from_str(json.dumps(self._description | {"model": model}))
 
 

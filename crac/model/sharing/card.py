@@ -11,7 +11,7 @@ import yaml
 from crac.corpus.files.treebanks import TreebankFiles
 from crac.files import write_text
 from crac.model import storage
-from crac.model.sharing.history import after_joint_stage, after_run
+from crac.model.sharing.history import Teaching, after_joint_stage, after_run
 from crac.model.sharing.overview import Overview
 from crac.model.sharing.provenance import (
     PROVENANCE_FILE,
@@ -67,12 +67,15 @@ encoder.load_adapter("ADAPTER", use_safetensors=True, set_active=True)
 
 
 def describe_run(
-    folder: Path, earlier: Provenance | None, files: Mapping[str, TreebankFiles]
+    folder: Path,
+    earlier: Provenance | None,
+    files: Mapping[str, TreebankFiles],
+    teaching: Teaching | None = None,
 ) -> None:
     """Give a finished run its provenance and its card. What it has already stays as it is."""
     provenance = read_provenance(folder, shared_fingerprint(folder))
     if provenance is None:
-        provenance = after_run(folder, earlier, files)
+        provenance = after_run(folder, earlier, files, teaching)
         if ((joint := folder / "stages/joint") / storage.MODEL_FILE).is_file():
             after_joint_stage(provenance, joint).write(joint)
         provenance.write(folder)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from crac.corpus.files.treebanks import TreebankFiles
@@ -12,6 +13,7 @@ from crac.model.sharing.credits import load_credits
 from crac.model.sharing.provenance import (
     PROVENANCE_FILE,
     Ancestor,
+    Corpus,
     Named,
     Provenance,
     Score,
@@ -23,6 +25,30 @@ from crac.model.sharing.provenance import (
 from crac.model.sharing.runs import RUN_FILE, RunRecord, corpora_of, read_record, scores_of
 
 _STAGES_WITH_FOLDERS = {"adapt", "tune", "calibrate"}
+
+
+@dataclass(frozen=True)
+class Teaching:
+    """What a distilled model owes to its teacher, and the raw text that the teacher labelled."""
+
+    teacher: Provenance
+    raw_text: Corpus | None
+
+    def corpora(self, own: Sequence[Corpus]) -> list[Corpus]:
+        """Those that it adds to the student's own."""
+        name, known = self.teacher.name, {(corpus.name, corpus.title) for corpus in own}
+        added = [
+            _with_note(corpus, f"Through the teacher, {name}.")
+            for corpus in self.teacher.corpora
+            if (corpus.name, corpus.title) not in known
+        ]
+        if self.raw_text is not None:
+            added.append(_with_note(self.raw_text, f"Model-labelled, by {name}."))
+        return added
+
+
+def _with_note(corpus: Corpus, note: str) -> Corpus:
+    return corpus.model_copy(update={"note": f"{note} {corpus.note or ''}".strip()})
 
 
 def provenance_of(folder: Path, source: str | Path | None = None) -> Provenance:
@@ -58,7 +84,10 @@ def starting_provenance(
 
 
 def after_run(
-    folder: Path, earlier: Provenance | None, files: Mapping[str, TreebankFiles]
+    folder: Path,
+    earlier: Provenance | None,
+    files: Mapping[str, TreebankFiles],
+    teaching: Teaching | None = None,
 ) -> Provenance:
     """Of a finished run. `earlier` is that of the model that it started from, if known."""
     record, fingerprint, name = read_record(folder), shared_fingerprint(folder), name_of(folder)
@@ -71,18 +100,23 @@ def after_run(
             base = earlier.base
             if "generator" not in record.stages:
                 scores = {n: s for n, s in earlier.scores.items() if n not in record.treebanks}
+    corpora = corpora_of(record, files)
+    ancestors = _with_pretrained(earlier.ancestors if earlier else (), folder)
+    if teaching is not None:
+        corpora += tuple(teaching.corpora(corpora))
+        ancestors = unique([*ancestors, *teaching.teacher.ancestors])
     training = Training(
         name=name,
         start=start,
         stages=record.stages,
         treebanks=record.treebanks,
-        corpora=corpora_of(record, files),
+        corpora=corpora,
     )
     return Provenance(
         name=name,
         fingerprint=fingerprint,
         base=base,
-        ancestors=_with_pretrained(earlier.ancestors if earlier else (), folder),
+        ancestors=ancestors,
         trainings=unique([*(earlier.trainings if earlier else ()), training]),
         scores=scores | scores_of(folder),
     )

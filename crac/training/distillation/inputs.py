@@ -1,10 +1,13 @@
-"""What a run with a teacher depends on, for its record."""
+"""What a run with a teacher depends on, for its record and its model card."""
 
 from pathlib import Path
 
 from crac.errors import CracError
 from crac.model import storage
-from crac.training.distillation.raw_text import raw_text_fingerprint
+from crac.model.sharing.credits import load_credits
+from crac.model.sharing.history import Teaching, provenance_of
+from crac.model.sharing.provenance import Corpus
+from crac.training.distillation.raw_text import raw_text_fingerprint, read_raw_text
 from crac.training.recipe import Recipe
 
 
@@ -28,3 +31,23 @@ def distillation_inputs(recipe: Recipe) -> dict[str, str]:
     if settings.raw_text is not None:
         inputs["raw_text"] = raw_text_fingerprint(Path(settings.raw_text))
     return inputs
+
+
+def describe_teaching(recipe: Recipe) -> Teaching | None:
+    teacher, raw_text = recipe.distillation.teacher, recipe.distillation.raw_text
+    if teacher is None:
+        return None
+    corpus = None if raw_text is None else _as_corpus(Path(raw_text), recipe.data.exclude)
+    return Teaching(provenance_of(storage.locate(teacher), teacher), corpus)
+
+
+def _as_corpus(path: Path, excluded: tuple[str, ...]) -> Corpus:
+    sizes = [(document.language, len(document.words)) for document in read_raw_text(path, excluded)]
+    credit = load_credits().of_corpus("", raw_text_fingerprint(path), has_official_name=False)
+    return Corpus(
+        name="raw text",
+        **credit.model_dump(),
+        documents=len(sizes),
+        words=sum(size for _, size in sizes),
+        languages=tuple(sorted({language for language, _ in sizes if language})),
+    )
