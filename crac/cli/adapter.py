@@ -15,7 +15,7 @@ adapter = typer.Typer(
     help="Export one treebank's adapter, or add one to a model.",
 )
 
-_MODEL_HELP = "A model folder or hub id. Default: the bundled model."
+_MODEL_HELP = "A name such as large, a folder or a hub id. Without it, the default model."
 
 
 @adapter.command()

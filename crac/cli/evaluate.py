@@ -23,7 +23,7 @@ def evaluate(
         typer.Option(
             "--model",
             metavar="DIR",
-            help="A model folder, a hub id, or default for the bundled model. "
+            help="A name such as default or large, a folder, or a hub id. "
             "Repeat it to compare each with the first.",
         ),
     ] = None,

@@ -27,7 +27,7 @@ def predict(
         list[str] | None,
         typer.Option(
             metavar="DIR",
-            help="A model folder or hub id; repeat it for an ensemble.",
+            help="A name such as large, a folder or a hub id; repeat it for an ensemble.",
         ),
     ] = None,
     treebank: Annotated[

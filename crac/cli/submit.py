@@ -34,7 +34,7 @@ def submit(
     ] = None,
     model: Annotated[
         list[str] | None,
-        typer.Option(help="A model folder or hub id; repeat it for an ensemble."),
+        typer.Option(help="A name such as large, a folder or a hub id; repeat it for an ensemble."),
     ] = None,
     recipe: Annotated[
         str | None, typer.Option(help="Train with this recipe first, into OUT/model.")

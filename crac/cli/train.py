@@ -22,7 +22,8 @@ def train(
         list[str] | None, typer.Argument(help="Settings as key=value, such as joint.steps=1000.")
     ] = None,
     base: Annotated[
-        str | None, typer.Option("--from", help="The model to start from: a folder or a hub id.")
+        str | None,
+        typer.Option("--from", help="The model to start from: a name, folder or hub id."),
     ] = None,
     treebank: Annotated[
         list[str] | None,

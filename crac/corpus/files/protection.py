@@ -13,7 +13,7 @@ from typing import IO, Any, Self
 from crac.corpus.files.discovery import OUTPUT_MARK, DataFile, is_run
 from crac.corpus.files.streams import STDOUT_NAME, STREAM, is_stream
 from crac.errors import CracError
-from crac.resources import BUNDLED_MODEL
+from crac.resources import BUNDLED_MODEL, NAMED_MODELS
 from crac.source import Source
 
 _MODEL_DESCRIPTIONS = ("model.json", "export.json", "config.json")
@@ -105,8 +105,9 @@ def _check_folder_around(target: Path, folder: Path) -> None:
 
 
 def _model_of(path: Path) -> Path | None:
-    if path.is_relative_to(BUNDLED_MODEL):
-        return BUNDLED_MODEL
+    for bundled in (BUNDLED_MODEL, *NAMED_MODELS.glob("*/")):
+        if path.is_relative_to(bundled):
+            return bundled
     if any(fnmatch(path.name, own) for own in _MODEL_FILES) and _is_model(path.parent):
         return path.parent
     folders = (own.parent for own in (path, *path.parents) if own.name in _MODEL_FOLDERS)

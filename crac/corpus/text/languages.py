@@ -45,7 +45,9 @@ def treebank_language(treebank: str | None) -> str | None:
 
     `my_corpus` is not Burmese, nor `med_notes` Melpa: nearly any three letters are some code.
     """
-    prefix = re.split("[-_]", language_of(treebank or "").lower())[0]
+    if not treebank:
+        return None
+    prefix = re.split("[-_]", language_of(treebank).lower())[0]
     if any(prefix == known.language for known in load_treebanks().values()):
         return prefix
     code = _from_tag(prefix)

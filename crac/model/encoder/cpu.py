@@ -106,8 +106,9 @@ class _StoredWeights(Mapping[str, Tensor]):
         return StoredRows(self._path, key, self._file.get_tensor(key).dtype)
 
     def __getitem__(self, name: str) -> Tensor:
-        weight = self.pretrained(name)
-        return apply_delta(weight, name, self._delta) if name in self._changed else weight
+        if name not in self._changed:
+            return self.pretrained(name)
+        return apply_delta(self._file.get_tensor(self._keys[name]).float(), name, self._delta)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._keys)
