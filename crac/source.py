@@ -12,8 +12,9 @@ from typing import IO, Self
 
 from crac.errors import InputError
 
-# RuntimeError is what zipfile raises for a password or an unknown compression method.
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+# RuntimeError is what zipfile raises for a password or an unknown compression method, and
+# UnicodeDecodeError for a name that is marked as UTF-8 and is not.
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
 
 CR_END = r"\r(?:(?<!\r\r)\r*+\n)?"
 """CR, CRLF, or CR CR LF, which is what a program on Windows makes of CRLF written as text."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.commands import CONLLU, LINE, process, run, write
+from tests.cli.commands import CONLLU, LINE, process, refused, run, write
 
 pytestmark = [
     pytest.mark.usefixtures("workplace"),
@@ -69,6 +69,13 @@ def test_a_submission_names_its_files_legibly():
     write({f"data/en_{CAFE}-corefud-test.conllu": CONLLU})
     run("submit data --out out")
     assert zipfile.ZipFile("out/submission.zip").namelist() == ["en_caf%E9-corefud-test.conllu"]
+
+
+def test_a_zip_that_calls_such_a_name_utf8_is_refused():
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        archive.writestr("café.conllu", CONLLU)
+    Path("a.zip").write_bytes(Path("a.zip").read_bytes().replace("café".encode(), b"caf\xe9s"))
+    refused("stats a.zip", "^a.zip: damaged or unreadable zip")
 
 
 def test_messages_show_the_name():
