@@ -34,6 +34,7 @@ def train(
     ] = None,
 ) -> None:
     """Train a model, or fine-tune one."""
+    from crac.corpus.files.protection import check_writable_folder
     from crac.corpus.files.treebanks import find_treebanks
     from crac.training.recipe import load_recipe
 
@@ -45,6 +46,7 @@ def train(
                     f"{override}: a model that is trained further keeps its own settings"
                 )
     find_treebanks(data, treebank or ())  # refuse a wrong path before the slow imports
+    check_writable_folder(out)
 
     from crac.report.training_tables import generator_table, score_table
     from crac.training import pipeline, run

@@ -17,6 +17,7 @@ import crac
 from crac.errors import InputError
 from crac.files import remove_drafts, write_text
 from crac.model.config import Confidence, ModelConfig
+from crac.names import legible
 from crac.scoring.scorer import Counts
 from crac.training.recipe import Recipe, flatten
 
@@ -218,7 +219,7 @@ class _LogFile(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # On a full disk, the next checkpoint stops the run with one message.
         with suppress(OSError), self._path.open("a", encoding="utf-8") as file:
-            print(self.format(record), file=file)
+            print(legible(self.format(record)), file=file)
 
 
 @contextmanager

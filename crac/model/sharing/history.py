@@ -23,6 +23,7 @@ from crac.model.sharing.provenance import (
     unique,
 )
 from crac.model.sharing.runs import RUN_FILE, RunRecord, corpora_of, read_record, scores_of
+from crac.names import legible
 
 _STAGES_WITH_FOLDERS = {"adapt", "tune", "calibrate"}
 
@@ -156,7 +157,7 @@ def lost_treebanks(folder: Path) -> list[str]:
 
 def name_of(folder: Path) -> str:
     """Only the last part of its path, since a card gets passed around."""
-    return folder.resolve().name.encode(errors="replace").decode()
+    return legible(folder.resolve().name)
 
 
 def _unrecorded_start(fingerprint: str, run: str) -> Provenance:
