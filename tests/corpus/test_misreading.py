@@ -226,9 +226,18 @@ def test_no_break_spaces_between_columns_are_named():
         read("a.conll", samples.ONTONOTES.replace("0 0 Her", "0\xa00\xa0Her"))
 
 
-def test_a_passage_past_a_limit_is_located_in_its_file():
-    with refused("a.txt:2: a word has 100,001 characters"):
-        list(read_passages(source("a.txt", "Hi\n" + "a" * 100_001), "en"))
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("a" * 100_001, "a word has 100,001 characters"),
+        ("[ ]", "the mention ' ' does not consist of whole words"),
+        ("[Tom*].", "the * in the mention 'Tom' stands before no word of it"),
+    ],
+    ids=range(3),
+)
+def test_a_passages_fault_is_located_in_its_file(line, message):
+    with refused(f"a.txt:2: {message}"):
+        list(read_passages(source("a.txt", f"Hi\n{line}"), "en"))
 
 
 def test_a_line_separator_does_not_cut_a_passage_in_two():

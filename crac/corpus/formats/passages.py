@@ -53,11 +53,14 @@ def parse_passage(line: str, language: str, id: str) -> Document:
         first, last = (bisect_right(starts, at) - 1 for at in (span.start, span.end - 1))
         shown = text[span.start : span.end]
         # An abbreviation's full stop may lie outside the brackets.
-        if not shown or starts[first] != span.start or text[span.end : offsets[last][1]].strip("."):
+        has_start = bool(shown) and first >= 0 and starts[first] == span.start
+        if not has_start or text[span.end : offsets[last][1]].strip("."):
             raise ValueError(f"the mention {quoted(shown)} does not consist of whole words")
         if bisect_right(sentence_starts, first) != bisect_right(sentence_starts, last):
             raise ValueError(f"the mention {quoted(shown)} crosses the end of a sentence")
         head = last if span.head is None else bisect_right(starts, span.head) - 1
+        if head > last:
+            raise ValueError(f"the * in the mention {quoted(shown)} stands before no word of it")
         entities[span.entity or number].append(Mention(tuple(range(first, last + 1)), head))
     return document.with_entities(
         tuple(Entity(tuple(sorted(own, key=mention_order))) for own in entities.values())
