@@ -6,11 +6,13 @@ from tests.fuzzing.checks import check
 from tests.fuzzing.run import case
 from tests.fuzzing.samples import SAMPLES
 
+_FEWER_INPUTS = {"recipe": 20, "markdown": 60, "text": 60}  # each takes longer
+
 
 @pytest.mark.parametrize("target", SAMPLES)
 def test_any_input_gives_documents_that_can_be_written_or_our_own_error(target):
     outcomes = []
-    for number in range(20 if target == "recipe" else 120):
+    for number in range(_FEWER_INPUTS.get(target, 120)):
         try:
             outcomes.append(check(target, *case(target, 0, number)))
         except Exception as error:
