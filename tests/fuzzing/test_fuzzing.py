@@ -18,7 +18,8 @@ def test_any_input_gives_documents_that_can_be_written_or_our_own_error(target):
         except Exception as error:
             error.add_note(f"python -m tests.fuzzing.run --only {target} --seed 0 --show {number}")
             raise
-    assert set(outcomes) == {True, False}
+    assert any(outcomes)
+    assert target in ("markdown", "text") or not all(outcomes)  # nearly anything is prose
 
 
 @pytest.mark.parametrize("target", SAMPLES)
