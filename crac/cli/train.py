@@ -9,6 +9,7 @@ import typer
 
 from crac.cli import console
 from crac.errors import CracError
+from crac.names import legible
 
 
 def train(
@@ -65,4 +66,4 @@ def train(
         f"  crac predict text.txt --model {shlex.quote(str(out))}",
         f"  resolver = crac.load({str(out)!r})",
     ):
-        console.out.print(line, soft_wrap=True)
+        console.out.print(legible(line), soft_wrap=True)

@@ -151,6 +151,7 @@ def test_a_read_only_file_is_not_replaced(monkeypatch):
         "submit gold --out model/generator",
         "adapter export -o model/stages/new",
         "transfer --data gold --out model/treebanks/new",
+        "train smoke --data gold --out model/treebanks/new",
         "convert a.jsonl -o bundled/a.jsonl",
     ],
 )

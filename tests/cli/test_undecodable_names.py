@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests import tiny
 from tests.cli.commands import CONLLU, LINE, process, refused, run, write
 
 pytestmark = [
@@ -86,3 +87,12 @@ def test_messages_show_the_name():
 def test_a_terminal_may_lack_a_letter():
     done = process("score gold pred", {"PYTHONIOENCODING": "ascii"})
     assert done.returncode == 0 and b"B\\xb3" in done.stdout
+
+
+def test_a_run_logs_and_records_its_name(tiny_encoder):
+    settings = " ".join(tiny.overrides(tiny_encoder)[:2])
+    quick = "stages=[joint] joint.steps=1 joint.evaluations=0 encoder_training.frozen_layers=1"
+    for _ in range(2):
+        run(f"train cpu --data gold --out {CAFE} {settings} {quick}")
+    assert "caf%E9 is already trained" in Path(CAFE, "train.log").read_text()
+    assert json.loads(Path(CAFE, "provenance.json").read_text())["name"] == "caf%E9"

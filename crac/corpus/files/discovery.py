@@ -17,7 +17,7 @@ OUTPUT_MARK = ".crac-output"
 EVALUATION_FILE = "crac-evaluation.json"
 _OFFICIAL_NAME = re.compile(r"(.+)-corefud-(train|dev|test|minidev|minitest)\.[^.]+")
 _MAX_ZIP_DEPTH = 3
-_ENTITY = re.compile(rb"[\t|]Entity=")
+_ENTITY = re.compile(r"[\t|]Entity=")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ def is_single_file(path: str | Path) -> bool:
 
 def is_blind(source: Source) -> bool:
     """Whether it is a CoNLL-U file without coreference."""
-    return _has_suffix(source, ".conllu") and not _ENTITY.search(source.read_bytes())
+    return _has_suffix(source, ".conllu") and not _ENTITY.search(source.read_text())
 
 
 class NoFilesError(InputError):

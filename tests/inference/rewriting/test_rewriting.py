@@ -20,8 +20,12 @@ from crac.inference.api.rewriting import (
     main_mentions,
     replace_pronouns,
 )
+from crac.inference.api.rewriting.edits import Edit
 from crac.inference.api.rewriting.languages import choose_grammar
+from crac.inference.api.rewriting.markup import Links
+from crac.inference.api.rewriting.passage import Passage
 from crac.inference.api.rewriting.patterns import compiled
+from crac.inference.api.rewriting.voices import find_voices
 from tests.inference.rewriting.marked import marked, resolved
 
 
@@ -231,3 +235,11 @@ def test_the_main_mention_does_without_a_preposition_if_it_can():
 def test_without_a_language_the_first_person_counts_like_the_third():
     document = marked("[1 Ich] gewann.", None)  # `ich` is also Polish for `their`
     assert choose_grammar(document, None).language == "de"
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_any_line_end_closes_a_quotation_and_starts_a_link_definition(end):
+    document = marked(f'Tom said: "Go.{end}{end}[1 Ann] sat.')
+    voices = find_voices(Passage(document, GRAMMARS["en"], ()))
+    assert [bool(voice.quotation) for voice in voices[-5:]] == [True, True, False, False, False]
+    assert Links(f"See [it].{end}{end}[it]: x.html").is_broken_by(Edit(5, 7, "Ann"))

@@ -5,8 +5,8 @@ from bisect import bisect_right
 
 from crac.inference.api.rewriting.edits import Edit
 
-_DEFINITION = re.compile(r"^[ >]{0,8}\[([^\[\]\n]{1,200})\]:", re.MULTILINE)
-_LABEL = re.compile(r"\[([^\[\]\n]{1,200})\](?!\(|\[[^\]])")
+_DEFINITION = re.compile(r"(?<![^\r\n])[ >]{0,8}\[([^\[\]\r\n]{1,200})\]:")
+_LABEL = re.compile(r"\[([^\[\]\r\n]{1,200})\](?!\(|\[[^\]])")
 _CLOSING_EMPHASIS = re.compile(r"[*_~]{1,6}(?=[^\W_])")
 
 
