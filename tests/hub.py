@@ -20,6 +20,8 @@ class Hub:
     def __init__(self, cache):
         self.cache = cache
         self.repositories = {}
+        self.conversions = {}
+        """The numbers of the pull requests that the conversion bot has opened."""
         self.requests = []
         self.fetched = []
         """The files that were sent whole."""
@@ -38,6 +40,15 @@ class Hub:
 
     def answer(self, path):
         """The status, headers and body."""
+        if match := re.fullmatch(r"/api/models/(.+)/discussions", path):
+            opened = {"title": "", "status": "open", "isPullRequest": True}
+            opened |= {
+                "createdAt": "2024-01-01T00:00:00.000Z",
+                "repo": {"name": match[1], "type": "model"},
+            }
+            found = [opened | {"num": number} for number in self.conversions.get(match[1], ())]
+            page = {"discussions": found, "count": len(found), "start": 0}
+            return 200, {}, json.dumps(page).encode()
         match = next(filter(None, (re.fullmatch(route, path) for route in _ROUTES)), None)
         if not match or match["name"] not in self.repositories:
             return 401, {"X-Error-Code": "RepoNotFound"}, b""

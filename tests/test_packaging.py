@@ -12,6 +12,8 @@ from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from crac.model.storage import bundled_models
+
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 NEEDED, FOR_DEVELOPMENT = PROJECT["dependencies"], PROJECT["optional-dependencies"]["dev"]
@@ -69,7 +71,7 @@ def test_the_lowest_versions_are_the_declared_bounds():
 
 def test_the_wheel_holds_every_bundled_model_within_pypis_limit():
     files = list(WheelBuilder(str(ROOT)).recurse_included_files())
-    models = [ROOT / "adapters/model.json", *ROOT.glob("models/*/model.json")]
+    models = [folder / "model.json" for folder in bundled_models().values()]
     wanted = {f"crac/_data/{path.relative_to(ROOT).as_posix()}" for path in models}
     assert len(wanted) > 1 and wanted <= {Path(file.distribution_path).as_posix() for file in files}
     assert sum(Path(file.path).stat().st_size for file in files) < 100e6

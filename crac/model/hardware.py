@@ -13,10 +13,12 @@ DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16, "fp32": torch.float32, 
 _DEVICE_NAME = re.compile(r"(cpu|cuda|mps|xpu)(:(0|[1-9][0-9]?))?")
 
 
-def named_device(name: str | None) -> torch.device:
+def named_device(name: str | int | None) -> torch.device:
     """The device of that name, or the default one, without touching it."""
     if name is None:
         return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    if isinstance(name, int):  # as torch reads it
+        name = f"cuda:{name}"
     if not _DEVICE_NAME.fullmatch(str(name)):
         raise CracError(f"cannot use the device '{name}': choose cpu, cuda, cuda:N, mps or xpu")
     return torch.device(name)

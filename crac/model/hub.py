@@ -33,6 +33,10 @@ class Lacking(Exception):
     """Raised by a `Wanted`, with a phrase for what the repository does not have."""
 
 
+class LacksSafetensors(Lacking):
+    """A pull request may have them."""
+
+
 def is_hub_id(name: str) -> bool:
     return _HUB_ID.fullmatch(name) is not None
 
@@ -52,7 +56,12 @@ def fetch(name: str, wanted: Wanted, *, is_final: Callable[[Path], bool]) -> Pat
     if cached and is_whole and is_final(cached):
         return cached
     try:
-        return _download(repository, revision or "main", wanted)
+        try:
+            return _download(repository, revision or "main", wanted)
+        except LacksSafetensors:
+            if revision or not (conversion := _conversion(repository)):
+                raise
+            return _download(repository, conversion, wanted)
     except Lacking as error:
         raise Unavailable(name, None, f"on the hub it has no {error}") from None
     except (OSError, ValueError) as error:
@@ -125,6 +134,16 @@ def _download(repository: str, revision: str, wanted: Wanted) -> Path:
     if cached_snapshot(repository, revision) != snapshot:
         write_text(_cache(repository) / "refs" / revision, commit)
     return snapshot
+
+
+def _conversion(repository: str) -> str | None:
+    """The open pull request in which the hub's own bot has converted the weights, if any."""
+    from huggingface_hub import HfApi
+
+    found = HfApi().get_repo_discussions(
+        repository, author="SFconvertbot", discussion_type="pull_request", discussion_status="open"
+    )
+    return next((discussion.git_reference for discussion in found), None)
 
 
 def _explain(error: BaseException) -> str:

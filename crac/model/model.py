@@ -112,6 +112,7 @@ class Model(BaseModel):
         is_new = name not in self.bottlenecks
         if layout is not None and is_new:
             self.bottlenecks.add(name, layout, {})
+            self.encoder.keep_precision()
         self.bottlenecks.activate(None if layout is None else name)
         if state:
             # A fusion that is not stored starts new.

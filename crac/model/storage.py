@@ -16,7 +16,6 @@ from crac.model.config import AdapterLayout, GeneratorConfig, Pin, Thresholds
 from crac.model.descriptions import (
     GENERATOR,
     GENERATOR_FILE,
-    MODEL_FILE,
     SHARED_WEIGHTS,
     TREEBANK_FILE,
     TREEBANKS,
@@ -155,8 +154,7 @@ class BundledName(str):
 
 
 def bundled_models() -> dict[str, Path]:
-    named = (path.parent for path in sorted(NAMED_MODELS.glob(f"*/{MODEL_FILE}")))
-    return {DEFAULT: BUNDLED_MODEL} | {folder.name: folder for folder in named}
+    return {DEFAULT: BUNDLED_MODEL} | NAMED_MODELS
 
 
 def locate(source: str | Path | None, kind: Kind = "model") -> Path:

@@ -22,20 +22,14 @@ from crac.corpus.files.treebanks import find_treebanks, without
 from crac.errors import CracError
 from crac.files import atomic_path
 from crac.model import storage
+from crac.model.descriptions import GENERATOR, MODEL_FILE, TREEBANKS
 from crac.model.encoder.loading import load_generative
 from crac.model.encoder.pretrained import Pretrained
 from crac.model.inventory import has_fingerprint
 from crac.model.memory import explaining_out_of_memory
 from crac.model.sharing.card import describe_run
 from crac.model.sharing.history import starting_provenance
-from crac.model.storage import (
-    GENERATOR,
-    MODEL_FILE,
-    TREEBANKS,
-    Shared,
-    Specialisation,
-    StoredGenerator,
-)
+from crac.model.storage import Shared, Specialisation, StoredGenerator
 from crac.training import run
 from crac.training.context import RunContext
 from crac.training.data.cache import TensorCache

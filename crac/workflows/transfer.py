@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from crac.corpus.catalog import language_of, load_groups
+from crac.corpus.files.protection import Originals
 from crac.corpus.files.treebanks import find_treebanks
 from crac.errors import CracError
 from crac.model import storage
@@ -64,6 +65,8 @@ class _TransferExperiment:
         )
         self._fine_tuning = FineTuning(options.finetune_recipe, options.overrides)
         self._groups = load_groups(self._recipe.data.groups)
+        if options.matrix:
+            Originals([self._recipe.data.groups], ()).check(out / "groups.yaml")
         self._model = storage.locate(options.model)
         self._known = matrix.treebanks_of(self._model)
         named = list(dict.fromkeys([*options.treebanks, *options.targets]))

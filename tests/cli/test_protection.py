@@ -13,6 +13,7 @@ import pytest
 
 from crac.corpus.files.protection import check_writable
 from crac.errors import CracError
+from crac.resources import CONF, NAMED_MODELS
 from tests.cli.commands import (
     COMMAND,
     CONLLU,
@@ -224,6 +225,24 @@ def test_a_folder_of_data_is_never_taken_for_an_earlier_output():
 def test_an_experiment_neither_replaces_nor_hides_its_data(arguments, data):
     shutil.copytree("gold", data)
     refused(arguments, "holds the data")
+
+
+def test_an_experiment_does_not_replace_the_groups_that_it_was_given():
+    write({"out/groups.yaml": (CONF / "groups.yaml").read_text()})
+    refused("transfer --data gold --out out data.groups=out/groups.yaml", "is an input")
+
+
+def test_a_folder_with_only_hidden_files_can_be_written_twice():
+    write({"texts/s.txt": "Anna sat.", "texts/out/.gitkeep": ""})
+    for _ in range(2):
+        run("convert texts --to jsonl -o texts/out")
+    assert [path.name for path in Path("texts/out").glob("[!.]*")] == ["s.jsonl"]
+
+
+def test_a_users_folder_beside_a_bundled_model_is_theirs():
+    check_writable(NAMED_MODELS["large"].with_name("mine") / "a.jsonl")
+    with pytest.raises(CracError, match="would change a model"):
+        check_writable(NAMED_MODELS["large"] / "a.jsonl")
 
 
 def test_an_experiment_does_not_remove_its_model():

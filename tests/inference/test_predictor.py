@@ -1,12 +1,14 @@
 from dataclasses import replace
 
 import pytest
+import torch
 
 from crac.corpus.wellformed import legal_entities
 from crac.errors import CracError
 from crac.inference.predictor import Predictor
 from crac.model.kernels import cpu_has_avx2
 from crac.model.model import Model
+from crac.model.storage import Specialisation
 from crac.scoring.scorer import score_documents
 from tests import tiny
 
@@ -75,6 +77,19 @@ def test_lower_precision_gives_nearly_the_same(predictor, tiny_model, precision)
     stories = [tiny.story(seed, 12) for seed in range(5)]
     lower = predict(Predictor.load(tiny_model, device="cpu", precision=precision), stories)
     assert score_documents(predict(predictor, stories), lower).conll > 95
+
+
+@pytest.mark.skipif(not cpu_has_avx2(), reason="int8 needs AVX2")
+def test_int8_outlasts_the_first_adapter(tiny_model):
+    model, outputs = Model(tiny_model), []
+    segments = model.featurise(tiny.story(0)).segments
+    exact = model.encoder(segments)[0]
+    model.encoder.set_precision(torch.int8)
+    for own in (Specialisation(), Specialisation.read(tiny_model / "treebanks/en_gum")):
+        model.specialise("en_gum", own)
+        model.specialise("", Specialisation())
+        outputs.append(model.encoder(segments)[0])
+    assert torch.equal(*outputs) and not torch.equal(outputs[0], exact)
 
 
 def test_scores_that_are_not_finite_never_pass_for_no_mentions(tiny_model):

@@ -223,7 +223,16 @@ def test_pickled_weights_are_refused_and_nothing_is_converted(hub, pickled_t5):
     with pytest.raises(CracError, match="name a revision with safetensors"):
         generator("ada/t5")
     file = f"/ada/t5/resolve/{commit}/config.json"
-    assert hub.requests == ["GET /api/models/ada/t5/revision/main", f"HEAD {file}", f"GET {file}"]
+    asked = ["GET /api/models/ada/t5/revision/main", f"HEAD {file}", f"GET {file}"]
+    assert hub.requests == [*asked, "GET /api/models/ada/t5/discussions"]
+
+
+def test_a_conversion_that_exists_already_is_found(hub, pickled_t5):
+    hub.upload("ada/t5", pickled_t5)
+    commit, hub.conversions["ada/t5"] = hub.upload("ada/t5", T5, "refs/pr/3"), [3]
+    assert generator("ada/t5").pin.commit == commit
+    hub.requests.clear()
+    assert generator("ada/t5").pin.commit == commit and hub.requests == []
 
 
 @pytest.mark.parametrize("name", ["google/mt5-base", "google/mt5-base@refs/pr/5"])

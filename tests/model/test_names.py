@@ -20,8 +20,7 @@ TEXT = "Anna sees the lamp. she likes the book."
 def small(tmp_path, monkeypatch):
     """A bundled model named `small`, whose one treebank the default model lacks."""
     monkeypatch.setattr(storage, "BUNDLED_MODEL", stored_model(tmp_path / "adapters"))
-    monkeypatch.setattr(storage, "NAMED_MODELS", tmp_path / "models")
-    (tmp_path / "models/no-model").mkdir(parents=True)
+    monkeypatch.setattr(storage, "NAMED_MODELS", {"small": tmp_path / "models/small"})
     monkeypatch.chdir(tmp_path)
     return stored_model(tmp_path / "models/small", version=2)
 

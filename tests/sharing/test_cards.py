@@ -63,14 +63,14 @@ def test_no_local_path_is_passed_on(first, tmp_path_factory, tmp_path):
 
 def test_credits_and_scores_survive_the_hub_and_two_more_runs(first, hub, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    hub.upload("ada/coref", first)
+    commit = hub.upload("ada/coref", first)
     second = fine_tune("ada/coref", tmp_path / "second", "nl_news")
     third = fine_tune(second, tmp_path / "third", "hu_korkor")
     card, found = ModelCard.load(third / "README.md"), info(third)
     assert (card.data.license, card.data.base_model) == ("cc-by-sa-4.0", "ada/coref")
     assert [t["start"] and t["start"]["name"] for t in found["trainings"]] == [
         None,
-        "ada/coref",
+        f"ada/coref@{commit}",
         "second",
     ]
     # The last run's own texts have only borrowed the name of a known corpus.

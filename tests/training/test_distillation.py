@@ -10,6 +10,7 @@ import torch
 from crac.corpus.zeros import without_empty_nodes
 from crac.errors import CracError
 from crac.inference.predictor import Predictor
+from crac.model.features.columns import Col
 from crac.model.heads.batch import Batch, Passage
 from crac.model.heads.linker import LinkScores
 from crac.model.link_losses.base import IMPOSSIBLE
@@ -91,13 +92,47 @@ def test_clusterings_follow_chains_and_the_teachers_probabilities():
     assert (entities[:, -1] == 0).mean() == pytest.approx(0.75, abs=0.03)
 
 
+def test_many_weak_candidates_of_a_binary_teacher_do_not_add_up():
+    logits = torch.full((1, 11, 11), IMPOSSIBLE)
+    logits[0, -1, :-1] = np.log(0.3 / 0.7)
+    heads = SimpleNamespace(link_loss=LINK_LOSSES["binary"])
+    torch.manual_seed(0)
+    links = LinkScores(logits, torch.arange(11).expand(1, 11, 11), logits)
+    assert (draw_clusterings(heads, links, 2000)[0, :, -1] < 10).mean() == pytest.approx(
+        0.3, abs=0.03
+    )
+
+
+def test_the_teacher_reads_by_its_own_pronouns_and_treebanks(
+    tmp_path, monkeypatch, tiny_encoder, tiny_model
+):
+    seen = []
+
+    def watch(student, teacher, *more):
+        seen.append((student[1], teacher[1]))
+        return distillation_loss(student, teacher, *more)
+
+    monkeypatch.setattr("crac.training.distillation.teacher.distillation_loss", watch)
+    data = tiny.write_treebanks(tmp_path / "data", ["de_news"], 2)
+    for path in data.iterdir():
+        path.write_text(path.read_text().replace("he\t", "er\t"))
+    raw = write_raw_text(tmp_path / "raw", ["de"], count=2)
+    more = ["joint.steps=2", "distillation.raw_share=1", "objective.treebank_dropout=0"]
+    train(student_recipe(tiny_encoder, tiny_model, raw, *more), data, tmp_path / "run")
+    assert len(seen) == 2
+    for student, teacher in seen:
+        assert student.treebank_rows.tolist() == teacher.treebank_rows.tolist() == [0]
+        assert not student.columns[..., Col.LISTED_PRONOUN].any()
+        assert teacher.columns[..., Col.LISTED_PRONOUN].any()
+
+
 def test_raw_text_takes_the_conventions_of_its_languages_treebanks(tmp_path, tiny_model):
     raw = write_raw_text(tmp_path / "raw", ["ca", "de", "fi", "hi"], count=3)
     names = ["de_parcorfull", "de_potsdamcc", "es_ancora"]
     found = load_raw_text(raw, Model(tiny_model), names, ["hi"])
     assert {language: [d.treebank for d in own] for language, own in found.items()} == {
         "ca": ["es_ancora"] * 3,
-        "de": ["de_potsdamcc", "de_parcorfull", "de_potsdamcc"],
+        "de": ["de_parcorfull", "de_potsdamcc", "de_parcorfull"],
         "fi": [""] * 3,
     }
 

@@ -63,7 +63,7 @@ class Originals:
             for input in self._folders
             for own, parent in zip(_forms(input), _forms(folder), strict=True)
         )
-        return is_inside and not (folder.is_dir() and any(folder.iterdir()))
+        return is_inside and not (folder.is_dir() and any(folder.glob("[!.]*")))
 
 
 def mark_as_output(folder: Path) -> None:
@@ -105,7 +105,7 @@ def _check_folder_around(target: Path, folder: Path) -> None:
 
 
 def _model_of(path: Path) -> Path | None:
-    for bundled in (BUNDLED_MODEL, *NAMED_MODELS.glob("*/")):
+    for bundled in (BUNDLED_MODEL, *NAMED_MODELS.values()):
         if path.is_relative_to(bundled):
             return bundled
     if any(fnmatch(path.name, own) for own in _MODEL_FILES) and _is_model(path.parent):

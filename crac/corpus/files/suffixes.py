@@ -13,7 +13,7 @@ _KINDS = (
     "docx doc odt rtf pages pdf epub tex rst pptx ppt odp",  # documents
     "json geojson xml yaml yml toml ipynb rdf ttl",  # structured text
     "parquet arrow feather avro orc sqlite sqlite3 db sql h5 hdf5 pkl pickle npy npz rds",  # data
-    "safetensors pt pth ckpt onnx spacy",  # models
+    "safetensors pth ckpt onnx spacy",  # models
     "gz bz2 xz zst lz4 tar tgz 7z rar zip",  # archives
     "png jpg jpeg gif svg",  # pictures
     "ann xmi tei tcf mmax naf conllup conllx cupt",  # other annotation

@@ -18,17 +18,18 @@ class Int8Layers:
     ) -> None:
         """`probe` runs the transformer once, which shows the dimensions that are outliers."""
         self._layers, self._differentiable = layers, differentiable
-        self._outliers: dict[nn.Module, Tensor] = {}
+        self._outliers: dict[str, Tensor] = {}
         with ExitStack() as hooks, torch.no_grad():
-            for layer in layers.values():
+            for name, layer in layers.items():
                 if layer.in_features <= layer.out_features:
-                    hooks.enter_context(layer.register_forward_pre_hook(self._find_outliers))
+                    hook = partial(self._find_outliers, name)
+                    hooks.enter_context(layer.register_forward_pre_hook(hook))
             probe()
         self.pack({f"{name}.weight" for name in layers})
 
-    def _find_outliers(self, layer: nn.Module, inputs: tuple[Tensor]) -> None:
+    def _find_outliers(self, name: str, layer: nn.Module, inputs: tuple[Tensor]) -> None:
         sizes = inputs[0].flatten(0, -2).abs().amax(dim=0)
-        self._outliers[layer] = sizes.argsort(descending=True)[:N_OUTLIERS]
+        self._outliers[name] = sizes.argsort(descending=True)[:N_OUTLIERS]
 
     def pack(self, weights: Collection[str]) -> None:
         """Quantise the layers that have any of these weights."""
@@ -40,10 +41,16 @@ class Int8Layers:
                     weight,
                     bias,
                     torch.int8,
-                    outliers=self._outliers.get(layer),
+                    outliers=self._outliers.get(name),
                     differentiable=self._differentiable,
                 )
                 vars(layer)["forward"] = partial(_forward, packed)
+
+    def move_to(self, layers: Mapping[str, nn.Linear]) -> None:
+        """To layers that have the same names and weights."""
+        for name, layer in layers.items():
+            vars(layer)["forward"] = self._layers[name].forward
+        self._layers = layers
 
     def restore(self) -> None:
         for layer in self._layers.values():

@@ -125,7 +125,7 @@ def _files(
         yield from sorted(pin.checksums, key=lambda name: name.endswith(".safetensors"))
         return
     if WEIGHTS not in available and _SHARDS not in available:
-        raise hub.Lacking(
+        raise hub.LacksSafetensors(
             f"{WEIGHTS}, and crac reads no pickles; name a revision with safetensors, "
             "as in NAME@refs/pr/1"
         )

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -95,18 +96,29 @@ class Encoder(nn.Module):
         self._rebuild([n for n in frozen if self.weights[n].dtype != self.dtype], self.dtype)
         if self._int8 is not None:
             self._int8.restore()
-        self._int8 = self._quantised(frozen) if dtype == torch.int8 else None
+        self._int8 = self._quantised() if dtype == torch.int8 else None
 
-    def _quantised(self, weights: Iterable[str]) -> Int8Layers:
-        names: dict[Tensor, str] = {self.weights[name]: name for name in weights}
-        layers = {
+    def keep_precision(self) -> None:
+        """For its first adapter, the library replaces the linear layers that int8 had changed."""
+        if self._int8 is not None:
+            self._int8.move_to(self._linear_layers())
+
+    def _linear_layers(self) -> dict[str, nn.Linear]:
+        """Those that are pretrained and frozen, by their pretrained names."""
+        names: dict[Tensor, str] = {self.weights[name]: name for name in self._linear_weights}
+        return {
             names[module.weight].removesuffix(".weight"): module
             for module in self.layers.modules()
             if isinstance(module, nn.Linear) and module.weight in names
+            if not module.weight.requires_grad
         }
+
+    def _quantised(self) -> Int8Layers:
         probe = np.concatenate(self.splitter.encode(_PROBE.split()))[: self.splitter.window]
         trains = any(parameter.requires_grad for parameter in self.parameters())
-        return Int8Layers(layers, lambda: self.encode_windows([probe]), differentiable=trains)
+        return Int8Layers(
+            self._linear_layers(), partial(self.encode_windows, [probe]), differentiable=trains
+        )
 
     def _rebuild(self, names: Iterable[str], dtype: torch.dtype | None = None) -> None:
         """Deltas are added in fp32: added to a weight already rounded, a small one is lost."""

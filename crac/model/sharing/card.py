@@ -10,7 +10,8 @@ import yaml
 
 from crac.corpus.files.treebanks import TreebankFiles
 from crac.files import write_text
-from crac.model import storage
+from crac.model.descriptions import MODEL_FILE
+from crac.model.hub import without_revision
 from crac.model.sharing.history import Teaching, after_joint_stage, after_run
 from crac.model.sharing.overview import Overview
 from crac.model.sharing.provenance import (
@@ -76,7 +77,7 @@ def describe_run(
     provenance = read_provenance(folder, shared_fingerprint(folder))
     if provenance is None:
         provenance = after_run(folder, earlier, files, teaching)
-        if ((joint := folder / "stages/joint") / storage.MODEL_FILE).is_file():
+        if ((joint := folder / "stages/joint") / MODEL_FILE).is_file():
             after_joint_stage(provenance, joint).write(joint)
         provenance.write(folder)
     if not (folder / CARD_FILE).exists():
@@ -115,7 +116,7 @@ def _metadata(overview: Overview) -> dict[str, Any]:
     candidates = (provenance.base, *starts, overview.pretrained)
     if base := next((one for one in candidates if one and one.is_on_hub), None):
         relation = "adapter" if overview.is_adapter else "finetune"
-        metadata |= {"base_model": base.name, "base_model_relation": relation}
+        metadata |= {"base_model": without_revision(base.name), "base_model_relation": relation}
     if provenance.scores:
         results = [
             {

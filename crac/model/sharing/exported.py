@@ -12,7 +12,7 @@ from crac.errors import CracError, InputError
 from crac.model import storage
 from crac.model.checksums import Checksum, Files, check_presence, checked_content, content_of
 from crac.model.config import EncoderConfig
-from crac.model.descriptions import EXPORT_FILE, EXPORTED_TREEBANK
+from crac.model.descriptions import EXPORT_FILE, EXPORTED_TREEBANK, MODEL_FILE, TREEBANK_FILE
 from crac.model.sharing.provenance import (
     PROVENANCE_FILE,
     Provenance,
@@ -60,7 +60,7 @@ class ExportedAdapter:
     def read(cls, folder: Path, source: str) -> Self:
         """It is refused unless it is whole."""
         if not (folder / EXPORT_FILE).is_file():
-            names = (storage.MODEL_FILE, storage.TREEBANK_FILE)
+            names = (MODEL_FILE, TREEBANK_FILE)
             is_stored = any((folder / name).is_file() for name in names)
             hint = "crac adapter export makes one" if is_stored else f"it has no {EXPORT_FILE}"
             raise InputError(source, None, f"not an exported adapter: {hint}")

@@ -59,7 +59,7 @@ def provenance_of(folder: Path, source: str | Path | None = None) -> Provenance:
     provenance = read_provenance(folder, fingerprint)
     if provenance is None and (folder / RUN_FILE).is_file():
         provenance = after_run(folder, None, {})
-    is_on_hub = isinstance(source, str) and "/" in source and not Path(source).exists()
+    is_on_hub = _is_on_hub(source)
     if provenance is None:
         name = hub.without_revision(str(source)) if is_on_hub else name_of(folder)
         model = _released(fingerprint) or Ancestor(role="model", name=name, is_on_hub=is_on_hub)
@@ -81,7 +81,19 @@ def starting_provenance(
     """Of the model that a run starts from, unless it began with another, which `recorded` shows."""
     if folder is None or (source is None and not has_fingerprint(folder, recorded)):
         return None
-    return provenance_of(folder, source)
+    return provenance_with_commit(folder, source)
+
+
+def provenance_with_commit(folder: Path, source: str | Path | None) -> Provenance:
+    """For a run's record: a model from the hub is named as `NAME@COMMIT`."""
+    provenance = provenance_of(folder, source)
+    if not _is_on_hub(source):
+        return provenance
+    return provenance.model_copy(update={"name": f"{provenance.name}@{folder.name}"})
+
+
+def _is_on_hub(source: str | Path | None) -> bool:
+    return isinstance(source, str) and "/" in source and not Path(source).exists()
 
 
 def after_run(
@@ -96,7 +108,8 @@ def after_run(
         earlier = _unrecorded_start(fingerprint, name)
     start, base, scores = None, Named(name=name), {}
     if earlier is not None:
-        start = earlier.base if earlier.base.name == earlier.name else Named(name=earlier.name)
+        is_base = earlier.base.name == hub.without_revision(earlier.name)
+        start = Named(name=earlier.name, is_on_hub=is_base and earlier.base.is_on_hub)
         if earlier.fingerprint == fingerprint:
             base = earlier.base
             if "generator" not in record.stages:

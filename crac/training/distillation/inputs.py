@@ -5,8 +5,8 @@ from pathlib import Path
 from crac.errors import CracError
 from crac.model import storage
 from crac.model.sharing.credits import load_credits
-from crac.model.sharing.history import Teaching, provenance_of
-from crac.model.sharing.provenance import Corpus
+from crac.model.sharing.history import Teaching, provenance_with_commit
+from crac.model.sharing.provenance import Corpus, shared_fingerprint
 from crac.training.distillation.raw_text import raw_text_fingerprint, read_raw_text
 from crac.training.recipe import Recipe
 
@@ -27,7 +27,7 @@ def distillation_inputs(recipe: Recipe) -> dict[str, str]:
         )
     teacher = storage.locate(settings.teacher)
     storage.read_description(teacher)
-    inputs = {"teacher": storage.fingerprint(teacher)}
+    inputs = {"teacher": shared_fingerprint(teacher)}
     if settings.raw_text is not None:
         inputs["raw_text"] = raw_text_fingerprint(Path(settings.raw_text))
     return inputs
@@ -38,7 +38,7 @@ def describe_teaching(recipe: Recipe) -> Teaching | None:
     if teacher is None:
         return None
     corpus = None if raw_text is None else _as_corpus(Path(raw_text), recipe.data.exclude)
-    return Teaching(provenance_of(storage.locate(teacher), teacher), corpus)
+    return Teaching(provenance_with_commit(storage.locate(teacher), teacher), corpus)
 
 
 def _as_corpus(path: Path, excluded: tuple[str, ...]) -> Corpus:

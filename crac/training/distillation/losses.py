@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
 from crac.inference.decoding.mentions import select_mentions, select_zeros, start_floor
 from crac.model.features.columns import Ints
@@ -73,6 +73,8 @@ def draw_clusterings(heads: Heads, links: LinkScores, count: int) -> Ints:
     Which mention of an entity a model links to is arbitrary, so only the entity is a target.
     """
     p_none, p_antecedents = heads.link_loss.probabilities(links.final)
+    # Under the binary loss, the antecedents' probabilities are independent, and add up to more.
+    p_antecedents = (1 - p_none[..., None]) * normalize(p_antecedents, p=1, dim=2)
     choices = torch.cat([p_none[..., None], p_antecedents], dim=2)
     drawn = choices.flatten(0, 1).multinomial(count, replacement=True).view(*p_none.shape, count)
     itself = torch.arange(p_none.shape[1], device=drawn.device).expand_as(p_none)

@@ -46,7 +46,7 @@ def load_raw_text(
     found = {}
     for language, documents in sorted(by_language.items()):
         serving = choose_route(treebanks, None, language or None).treebank or ""
-        turns = [serving, *(name for name in treebanks if language_of(name) == language)]
+        turns = [name for name in treebanks if language_of(name) == language] or [serving]
         found[language] = [
             _unlabelled(document, model, turns[number % len(turns)])
             for number, document in enumerate(documents)
@@ -55,7 +55,7 @@ def load_raw_text(
 
 
 def _inputs(path: Path) -> list[Input]:
-    """A name such as `de.jsonl` or `de_news.txt` gives the language, which is else detected."""
+    """A name such as `de.jsonl` gives the language, which is else detected."""
     return [
         replace(input, language=input.language or _named_language(input) or AUTO)
         for input in find_inputs([path])
@@ -63,7 +63,8 @@ def _inputs(path: Path) -> list[Input]:
 
 
 def _named_language(input: Input) -> str | None:
-    return treebank_language(Path(input.source.name).stem)
+    stem = Path(input.source.name).stem
+    return treebank_language(stem) if len(stem) == 2 else None
 
 
 def _unlabelled(document: Document, model: Model, treebank: str) -> TrainingDocument:

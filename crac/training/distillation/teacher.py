@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import datasets
+import numpy as np
 import torch
 from torch import Tensor
 
 from crac.errors import InputError
 from crac.files import atomic_path
 from crac.inference.member import open_model
-from crac.model.features.columns import without_syntax
+from crac.model.features.columns import Col, without_syntax
 from crac.model.features.windows import Segment
 from crac.model.heads.batch import Batch, Passage
 from crac.model.model import Model
-from crac.model.storage import fingerprint
+from crac.model.sharing.provenance import shared_fingerprint
 from crac.model.tensor_files import read_tensors, write_tensors
 from crac.training.data.examples import Example
 from crac.training.distillation.losses import distillation_loss
@@ -28,7 +29,7 @@ class Teacher:
         self._model, self._student = open_model(folder, student.encoder.device, dtype), student
         if cause := self._obstacle():
             raise InputError(folder, None, f"cannot be the teacher: {cause}")
-        key = f"teacher-{fingerprint(folder)[:32]}-{str(dtype).removeprefix('torch.')}"
+        key = f"teacher-{shared_fingerprint(folder)}-{str(dtype).removeprefix('torch.')}"
         self._cache = Path(datasets.config.HF_DATASETS_CACHE, "crac", key)
 
     def _obstacle(self) -> str | None:
@@ -57,7 +58,8 @@ class Teacher:
 
     def _passage(self, passage: Passage, example: Example) -> Passage:
         """What the student lacks of the syntax or the treebank, the teacher lacks too."""
-        model, columns = self._model, passage.columns
+        model, columns = self._model, passage.columns.copy()
+        columns[:, Col.LISTED_PRONOUN] = np.isin(columns[:, Col.FORM], model.pronoun_keys)
         return Passage(
             torch.cat(list(map(self._encode, example.segments))),
             columns if model.config.heads.syntax else without_syntax(columns),

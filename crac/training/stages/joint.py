@@ -169,5 +169,6 @@ def _teacher_and_raw_text(
     teacher = Teacher(locate(settings.teacher), model, context.distributed.dtype)
     if settings.raw_text is None:
         return teacher, {}
-    found = load_raw_text(Path(settings.raw_text), model, names, recipe.data.exclude)
+    known = list(filter(teacher.knows, names))
+    found = load_raw_text(Path(settings.raw_text), model, known, recipe.data.exclude)
     return teacher, {key: cut_examples(own, recipe.joint.windows) for key, own in found.items()}
