@@ -1,5 +1,6 @@
 import json
 import shutil
+from importlib.metadata import version
 
 import pytest
 import torch
@@ -37,7 +38,7 @@ def test_the_whole_pipeline_learns_and_records_how(tiny_model):
     record = json.loads((tiny_model / "run.json").read_text())
     assert (record["recipe"]["joint"]["steps"], record["versions"]["torch"]) == (
         220,
-        torch.__version__,
+        version("torch"),
     )
     assert len(record["data"]["en_gum"]["train"]) == 64
     log = (tiny_model / "train.log").read_text()
