@@ -101,6 +101,7 @@ corpora:
     checksums: ["54de0d419e11e879"]
   raw_text:
     title: NTREX, ELTeC, TED-MDB, Wikinews, Wikipedia, Klexikon, 10kGNAD, OneStopEnglish, NerKor, UD
+    authors: the authors and compilers of these collections
     note: Under Creative Commons licences, some non-commercial, or in the public domain.
     checksums: ["8707bc4cc43affb5"]
   ru_rucor:

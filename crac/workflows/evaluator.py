@@ -17,6 +17,7 @@ from crac.model import storage
 from crac.model.features.columns import Col
 from crac.model.generator.generator import Generator
 from crac.model.hardware import floating
+from crac.model.memory import explaining_out_of_memory
 from crac.model.model import Model
 from crac.scoring.scorer import Counts
 from crac.training.context import RunContext
@@ -156,7 +157,9 @@ class Evaluator:
             is_intact = all(_digest(self._folder / file) == digest for file, digest in files)
             if cell["identity"] == repr(identity) and is_intact:
                 return cell
-        cell = compute() | {"identity": repr(identity)}
+        device = self._context.distributed.device
+        with explaining_out_of_memory(device, "free some, or choose a smaller model"):
+            cell = compute() | {"identity": repr(identity)}
         write_text(path, json.dumps(cell))
         return cell
 

@@ -119,7 +119,7 @@ def submit(
     if originals.would_read(out):
         mark_as_output(out)
     if recipe:
-        model = _train(recipe, overrides, data, out / "model")
+        model = _train(recipe, overrides, data, out / "model", device)
 
     from crac.inference.predictor import Predictor  # loads torch, which takes seconds
 
@@ -173,11 +173,13 @@ def _check_edition(files: list[DataFile], named: Edition | None) -> Edition:
     return edition
 
 
-def _train(recipe: str, overrides: Sequence[str], data: Path, out: Path) -> Path:
+def _train(
+    recipe: str, overrides: Sequence[str], data: Path, out: Path, device: str | None
+) -> Path:
     from crac.training.pipeline import train
     from crac.training.recipe import load_recipe
 
-    train(load_recipe(recipe, overrides), data, out)
+    train(load_recipe(recipe, overrides), data, out, device=device)
     return out
 
 

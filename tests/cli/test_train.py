@@ -1,11 +1,13 @@
 import json
 
+import pytest
 from typer.testing import CliRunner
 
 import crac
 from crac.cli.main import app
 from crac.corpus.files.discovery import find_files
 from crac.corpus.formats.jsonl import format_jsonl
+from crac.errors import CracError
 from crac.model import storage
 from crac.training.run import read_scores
 from tests import tiny
@@ -66,3 +68,20 @@ def test_submit_trains_by_a_recipe_and_uses_that_model(tmp_path, tiny_encoder):
     assert "Zero-shot" not in result.stdout
     (file,) = find_files(tmp_path / "out/submission.zip")
     assert file.source.name == "xx_new-corefud-dev.conllu"
+
+
+def test_a_submission_refuses_a_device_before_it_trains(tmp_path, tiny_data):
+    with pytest.raises(CracError, match="cannot use the device 'meta'"):
+        run(
+            "submit",
+            tiny_data,
+            "--split",
+            "dev",
+            "--recipe",
+            "smoke",
+            "--device",
+            "meta",
+            "--out",
+            tmp_path,
+        )
+    assert not (tmp_path / "model").exists()

@@ -1,14 +1,19 @@
 """Prediction on a device with too little memory, which is a mock."""
 
 import weakref
+from unittest.mock import Mock
 
 import pytest
 import torch
 
+from crac.corpus.files.treebanks import find_treebanks
 from crac.errors import CracError
 from crac.inference import predictor as predicting
 from crac.inference.predictor import Predictor
 from crac.model.memory import BatchLimit
+from crac.training.data.cache import TensorCache
+from crac.training.recipe import load_recipe
+from crac.workflows.evaluator import Evaluator
 from tests import tiny
 
 ERRORS = [
@@ -74,6 +79,18 @@ def test_a_model_that_does_not_fit_says_what_to_do(tiny_model, monkeypatch):
     monkeypatch.setattr(predicting, "open_model", open_model)
     with pytest.raises(CracError, match=ADVICE):
         Predictor.load(tiny_model, device="cpu")
+
+
+def test_an_experiment_that_runs_out_in_scoring_says_so(
+    tiny_model, tiny_data, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("crac.workflows.evaluator.predict_dev", Mock(side_effect=ERRORS[0]))
+    files, evaluator = (
+        find_treebanks(tiny_data),
+        Evaluator(tmp_path, load_recipe("cpu"), TensorCache(0)),
+    )
+    with pytest.raises(CracError, match=ADVICE):
+        evaluator.score(tiny_model, None, files["en_gum"], key=tmp_path, predictions=tmp_path)
 
 
 def test_another_error_is_neither_retried_nor_blamed_on_memory(predictor, monkeypatch):

@@ -53,7 +53,7 @@ def test_together_equals_one_by_one(predictor):
 
 
 def test_switching_treebank_keeps_the_encoder_and_leaves_nothing_behind(predictor, monkeypatch):
-    monkeypatch.setattr("crac.model.encoder.transformer.load_pretrained", None)
+    monkeypatch.setattr("crac.model.encoder.transformer.load_encoder", None)
     monkeypatch.setattr("crac.model.encoder.cpu.safe_open", None)
     story = [tiny.story(1, 20)]
     order = ["en_gum", "de_potsdamcc", None] * 2

@@ -285,9 +285,9 @@ def test_fine_tuning_keeps_the_thresholds_that_it_does_not_fit(
 
 
 def test_a_run_loads_its_encoder_once(tmp_path, tiny_encoder, tiny_data, monkeypatch):
-    loads, load = [], transformer.load_pretrained
+    loads, load = [], transformer.load_encoder
     monkeypatch.setattr(
-        transformer, "load_pretrained", lambda *a, **k: loads.append(a) or load(*a, **k)
+        transformer, "load_encoder", lambda *a, **k: loads.append(a) or load(*a, **k)
     )
     train(tiny.recipe(tiny_encoder), tiny_data, tmp_path)
     assert len(loads) == 1 and len(read_scores(tmp_path)) == 2
