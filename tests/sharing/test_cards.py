@@ -130,7 +130,7 @@ def test_a_name_stays_text(tmp_path, name):
     folder = stored_model(tmp_path / name)
     describe_run(folder, None, {})
     card = ModelCard.load(folder / "README.md")
-    shown = name.replace("\n", " ").replace("\udce9", "?")
+    shown = name.replace("\n", " ").replace("\udce9", "%E9")
     assert (card.data.model_name, card.data.license) == (shown, "unknown")
     tokens = MarkdownIt().enable("table").parse(card.text)
     assert [(part.type, part.content) for part in tokens[1].children] == [("text", shown)]
