@@ -56,6 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--maverick", help="the Python of an environment with maverick-coref")
+    parser.add_argument("--maverick-encoder", help="by default the model's own")
     parser.add_argument("--baseline", type=Path, help="another checkout of crac")
     parser.add_argument("--model")
     parser.add_argument("--device")
@@ -88,8 +89,9 @@ def main() -> None:
         systems["the baseline"]()  # warms up
     if options.maverick:
         script = Path(__file__).with_name("maverick_peer.py")
+        encoder = options.maverick_encoder or model.config.encoder.name
         peer = subprocess.Popen(
-            [options.maverick, script, model.config.encoder.name, str(model.encoder.device)],
+            [options.maverick, script, encoder, str(model.encoder.device)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -99,7 +101,7 @@ def main() -> None:
             ("as released (fp32)", False, None),
             ("in bf16", True, None),
             ("in bf16, on crac's layers only", True, model.config.encoder.layers),
-        ]:
+        ][: 2 if options.maverick_encoder else 3]:
             systems[f"maverick-coref {label}"] = partial(
                 ask, peer, texts=texts, mentions=gold, bf16=bf16, layers=layers
             )
