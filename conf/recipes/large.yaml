@@ -1,5 +1,5 @@
-# One leg of the joint stage of a model on XLM-R large: about two hours of one core.
-# Each further leg starts `--from` the last, with another seed, and merges its LoRA into the stored one.
+# It makes the large model, in runs of about two and a half hours of one core. Each further run
+# starts `--from` the last, with another seed, and merges its LoRA into the stored one.
 version: 2
 stages: [joint]
 cache_gb: 4.0
