@@ -24,10 +24,10 @@ _CR_END = re.compile(CR_END)
 
 def line_at(text: str, position: int | None = None) -> int:
     """The number, from 1, of the line that holds a position, or else the end of the text."""
-    return _with_lf(text[:position]).count("\n") + 1
+    return with_lf(text[:position]).count("\n") + 1
 
 
-def _with_lf(text: str) -> str:
+def with_lf(text: str) -> str:
     if "\r" in text and "\r\r" not in text:
         return text.replace("\r\n", "\n").replace("\r", "\n")  # the same, but faster
     return _CR_END.sub("\n", text) if "\r" in text else text
@@ -110,7 +110,7 @@ class Source:
 
         Unlike `str.splitlines`, it ends no line at a form feed or at one of Unicode's separators.
         """
-        return _with_lf(self.read_text()).replace("\n\ufeff", "\n").split("\n")
+        return with_lf(self.read_text()).replace("\n\ufeff", "\n").split("\n")
 
     def _not_utf8(self, before: str, cause: str) -> InputError:
         line = self.first_line + line_at(before) - 1

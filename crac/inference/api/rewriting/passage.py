@@ -19,7 +19,7 @@ from crac.inference.api.rewriting.spelling import (
     fold,
     is_unspaced,
 )
-from crac.source import LINE_END
+from crac.source import with_lf
 
 _APOSTROPHE = re.compile("(?<=.)['’](?=.)")
 _OPENERS = QUOTES | SINGLE_QUOTES | DASHES | set(":¿¡•")
@@ -71,7 +71,7 @@ class Passage:
     def gap(self, word: int) -> str:
         """What lies before a word: white space, in which lines end in LF, and markup."""
         gap = self.text[self.offsets[word - 1][1] if word else 0 : self.offsets[word][0]]
-        return LINE_END.sub("\n", gap) if "\r" in gap else gap
+        return with_lf(gap)
 
     def space(self, word: int) -> str:
         """What is left of its gap in a copy."""
