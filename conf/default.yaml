@@ -25,6 +25,7 @@ model:                      # with --from, this whole section is that model's
     name: FacebookAI/xlm-roberta-base  # a hub name, maybe with @REVISION, or a folder
     layers: 8               # keep only the lowest so many; null keeps all
     window: 512             # most subwords in one pass, if the encoder allows so many
+    kept: []                # each layer's heads and neurons; only pruning sets them
   heads:
     mention_width: 160
     link_width: 256
@@ -96,6 +97,10 @@ joint:                      # the encoder and the heads, on all treebanks
   warmup: 0.04              # share of the stage; then the rates fall linearly to 0
   evaluations: 3            # on dev, evenly spread; the best weights are kept. 0 keeps the last
   patience: 3               # stop after so many evaluations without a better score
+
+pruning:                    # with --from: first remove attention heads and neurons from its encoder
+  keep: null                # the share of the unpruned layers' computing that stays
+  examples: 300             # of one window, mixed as in the joint stage, to choose the units by
 
 distillation:               # in the joint stage, learn from another model's probabilities
   teacher: null             # a model with the same subwords, by name, folder or hub id

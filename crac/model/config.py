@@ -9,15 +9,25 @@ from crac.model.link_losses.table import LINK_LOSSES
 from crac.settings import Settings
 
 Share = Annotated[float, Field(ge=0, le=1)]
+_Mask = Annotated[str, Field(pattern=r"^0x[1-9a-f][0-9a-f]*$")]
 OutputForm = Literal["text", "indices"]
 
 _LEAST_PROBABILITY = 1e-5
+
+
+class KeptUnits(Settings):
+    """What pruning left of one layer. Bit n of a mask stands for the unit n."""
+
+    heads: _Mask
+    neurons: _Mask
 
 
 class EncoderConfig(Settings):
     name: str
     layers: PositiveInt | None
     window: Annotated[int, Field(ge=8)]
+    kept: tuple[KeptUnits, ...] = ()
+    """For each layer of a pruned encoder."""
 
 
 class Pin(Settings):

@@ -38,7 +38,7 @@ def apply_delta(weight: Tensor, name: str, delta: WeightDelta) -> Tensor:
 
 
 def combine(first: WeightDelta, second: WeightDelta) -> WeightDelta:
-    """The sum of two differences that are not quantised."""
+    """The sum of two differences of which at most one is quantised."""
     total = dict(first)
     for key, tensor in second.items():
         if key not in total:
@@ -56,6 +56,16 @@ def scaled(delta: WeightDelta, share: float) -> WeightDelta:
     }
 
 
+def sliced(delta: WeightDelta, kept: Mapping[str, tuple[int, Tensor]]) -> WeightDelta:
+    """For weights of which only these indices stay, each of one dimension."""
+    result = dict(delta)
+    for name, (dim, indices) in kept.items():
+        for suffix in ("", ":steps", *((":down",) if dim else (":up", ":scale"))):
+            if name + suffix in delta:
+                result[name + suffix] = delta[name + suffix].index_select(dim, indices)
+    return result
+
+
 def truncate(delta: WeightDelta, rank: int | None) -> WeightDelta:
     """With each pair of factors replaced by the nearest pair of at most this rank."""
     result = dict(delta)
@@ -67,6 +77,20 @@ def truncate(delta: WeightDelta, rank: int | None) -> WeightDelta:
             scale = strengths[:rank].sqrt()
             result[name + ":up"] = (left @ u[:, :rank] * scale).half()
             result[name + ":down"] = (scale[:, None] * v[:rank] @ right.T).half()
+    return result
+
+
+def merge_factors(delta: WeightDelta) -> WeightDelta:
+    """With each pair of factors turned into 8-bit steps, where that takes less room."""
+    result = dict(delta)
+    for name in names_in(delta):
+        if (up := delta.get(name + ":up")) is None:
+            continue
+        down = delta[name + ":down"]
+        nothing = torch.zeros(len(up), down.shape[1])
+        if name + ":steps" in delta or up.nbytes + down.nbytes > nothing.numel():
+            result = {key: part for key, part in result.items() if key.partition(":")[0] != name}
+            result |= compact_delta({name: apply_delta(nothing, name, delta)}, {name: nothing})
     return result
 
 

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import Field, ValidationError, model_validator
 
@@ -18,8 +18,9 @@ from crac.model.config import (
 )
 from crac.settings import Settings, first_problem
 
-FORMAT = 4
+FORMAT = 5
 """An older one lacks keys, whose defaults mean that it lacks the thing; see docs/models.md."""
+UNPRUNED_FORMAT = 4
 TREEBANK_FORMAT = 3
 GENERATOR_FORMAT = 2
 MODEL_FILE = "model.json"
@@ -96,5 +97,6 @@ def read_json(path: Path, kind: type[_S], content: bytes | None = None) -> _S:
         raise InputError(path, None, first_problem(error)) from error
 
 
-def write_json(path: Path, value: Settings) -> None:
-    path.write_text(value.model_dump_json(indent=1) + "\n", encoding="utf-8", newline="")
+def write_json(path: Path, value: Settings, *, exclude: dict[str, Any] | None = None) -> None:
+    text = value.model_dump_json(indent=1, exclude=exclude)
+    path.write_text(text + "\n", encoding="utf-8", newline="")

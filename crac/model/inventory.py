@@ -16,6 +16,7 @@ from crac.model.descriptions import (
     MODEL_FILE,
     SHARED_WEIGHTS,
     TREEBANKS,
+    UNPRUNED_FORMAT,
     ModelDescription,
     read_json,
     write_json,
@@ -84,7 +85,7 @@ def check_all(folder: Path) -> None:
 
 
 def write_description(folder: Path, description: ModelDescription) -> None:
-    """In the newest format, with a list of the files that the folder has now."""
+    """In the format of today, with a list of the files that the folder has now."""
     _write(folder, description, _listing(folder, model_files(folder)))
 
 
@@ -100,9 +101,15 @@ def _listing(folder: Path, paths: list[Path]) -> Files:
 
 
 def _write(folder: Path, description: ModelDescription, files: Files) -> None:
-    update = {"format": FORMAT, "files": dict(sorted(files.items()))}
+    """Only a pruned model needs the newest format, so any other keeps its fingerprint."""
+    is_pruned = bool(description.config.encoder.kept)
+    update = {
+        "format": FORMAT if is_pruned else UNPRUNED_FORMAT,
+        "files": dict(sorted(files.items())),
+    }
+    unused = None if is_pruned else {"config": {"encoder": {"kept": True}}}
     with atomic_path(folder / MODEL_FILE) as draft:
-        write_json(draft, description.model_copy(update=update))
+        write_json(draft, description.model_copy(update=update), exclude=unused)
 
 
 def carried_over(folder: Path) -> ModelDescription:

@@ -4,13 +4,14 @@ This is the only module that calls torch's private functions. Wherever a version
 torch lacks one of them, the plain `torch.nn.functional.linear` runs in its place.
 """
 
+import os
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear
+from torch.nn.functional import linear, pad
 
 LinearMap = Callable[[Tensor], Tensor]
 
@@ -22,6 +23,19 @@ _INPUT_STEPS = 126  # a step that was rounded down to bf16 can make it 127
 _ZERO_POINT = 128
 _TINY = 1e-12
 _FEWEST_PRODUCTS = 1 << 23  # below this, preparing oneDNN's kernel takes longer than it saves
+
+# Training a pruned encoder takes more kernels than the 1,024 that oneDNN would keep.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "4096")
+
+
+def pad_rows(rows: Tensor) -> Tensor:
+    """With zeros, to one of a few lengths: at most 31 or an eighth more.
+
+    oneDNN compiles a kernel for each new shape, which takes longer than most of our products.
+    """
+    step = max(32, 1 << len(rows).bit_length() >> 4)
+    missing = -len(rows) % step
+    return pad(rows, (0, 0) * (rows.ndim - 1) + (0, missing)) if missing else rows
 
 
 def cpu_has_bf16() -> bool:
@@ -66,18 +80,15 @@ def frozen_linear(
 ) -> LinearMap:
     """A map from [n_rows, n_in] to [n_rows, n_out] that takes and gives `activation_dtype`.
 
-    `outliers` are the dimensions of the hidden states that are not quantised. The hidden
-    states are on the weight's narrower side. If `differentiable`, gradients pass back through the
-    map in the same precision, which takes a second copy of the weight.
+    `outliers` are the dimensions of the input that are not quantised. If `differentiable`,
+    gradients pass back through the map in the same precision, which takes a second copy of the
+    weight.
     """
-    width = min(weight.shape)
-    forward = _packed(weight, bias, dtype, outliers if weight.shape[1] == width else None)
+    forward = _packed(weight, bias, dtype, outliers)
     if not differentiable:
         return forward
-    no_bias = bias.new_zeros(weight.shape[1])
-    backward = _packed(
-        weight.T.contiguous(), no_bias, dtype, outliers if len(weight) == width else None
-    )
+    no_bias, is_square = bias.new_zeros(weight.shape[1]), len(weight) == weight.shape[1]
+    backward = _packed(weight.T.contiguous(), no_bias, dtype, outliers if is_square else None)
     return lambda rows: _FrozenProduct.apply(rows, forward, backward)
 
 
@@ -149,7 +160,9 @@ def fast_linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Te
     """`linear`, for weights that train. On a CPU, oneDNN gets the large products in fp32."""
     is_large = input.numel() * len(weight) >= _FEWEST_PRODUCTS
     if is_large and input.is_cpu and input.dtype == torch.float32 and _has_onednn(input.dtype):
-        return _Product.apply(input.flatten(0, -2), weight, bias).unflatten(0, input.shape[:-1])
+        rows = input.flatten(0, -2)
+        product = _Product.apply(pad_rows(rows), weight, bias)
+        return product[: len(rows)].unflatten(0, input.shape[:-1])
     return linear(input, weight, bias)
 
 

@@ -11,6 +11,7 @@ from crac.errors import InputError
 from crac.model.delta import apply_delta
 from crac.model.encoder.cpu import CpuEncoder, can_run_on_cpu, weight_shapes
 from crac.model.encoder.pretrained import Pretrained
+from crac.model.encoder.pruned import kept_slices
 from crac.model.encoder.transformer import Encoder
 from crac.model.features.featurise import Features, featurise, form_keys
 from crac.model.heads.heads import Heads
@@ -78,7 +79,8 @@ class CpuModel(BaseModel):
         files = Pretrained.encoder(config, shared.description.pin)
         if not can_run_on_cpu(files):
             return None
-        check_delta(folder / _ENCODER, shared.encoder, weight_shapes(files.layout, config.layers))
+        shapes = weight_shapes(files.layout, config.layers, kept_slices(config, files))
+        check_delta(folder / _ENCODER, shared.encoder, shapes)
         return cls(folder, shared, CpuEncoder(files, config, shared.encoder, dtype))
 
     def _specialise_encoder(self, name: str, specialisation: Specialisation, place: Path) -> None:

@@ -16,7 +16,7 @@ from crac.model.heads.heads import Heads
 from crac.model.heads.mention_scores import StartFilter
 from crac.model.model import Model
 from crac.training.antecedent_losses import antecedent_losses, score_links
-from crac.training.data.encodings import Encodings
+from crac.training.data.encodings import EncodesSegments
 from crac.training.data.examples import Example, in_view, seed_of
 from crac.training.data.passages import Bundle
 from crac.training.data.zero_views import BARE, DROPPED, HIDDEN
@@ -30,7 +30,7 @@ _WORDS_PER_UNIT_LOSS = 300
 
 def batch_loss(
     model: Model,
-    encodings: Encodings,
+    encodings: EncodesSegments,
     recipe: Recipe,
     job: str,
     batch: Mapping[int, Example | Bundle],

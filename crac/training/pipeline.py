@@ -1,6 +1,7 @@
 """A whole run: the stages in order, each leaving its result in the run folder.
 
     stages/base/              the model that the run starts from
+    stages/pruned/            that model with a smaller encoder, if the recipe prunes it
     stages/joint/             the shared model after joint training
     stages/generator/         the mention generator, if the recipe has one
     stages/STAGE/TREEBANK/    a treebank after adapt, tune or calibrate; in fine-tuning also its
@@ -15,6 +16,7 @@ import shutil
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from crac.corpus.catalog import load_groups
@@ -36,6 +38,7 @@ from crac.training.data.cache import TensorCache
 from crac.training.distillation.inputs import describe_teaching, distillation_inputs
 from crac.training.engine.distributed import Distributed
 from crac.training.origin import Origin
+from crac.training.pruning.pruner import prune
 from crac.training.recipe import Recipe
 from crac.training.stages.calibration import calibrate_treebank
 from crac.training.stages.few_shot import train_on_little
@@ -71,9 +74,9 @@ def train(
     if not names:
         raise CracError("data.exclude leaves no treebank to train on")
     start = storage.locate(base) if base is not None or recipe.from_bundled else None
-    for key in ("add_zero_head", "add_modifier_features"):
-        if getattr(recipe.joint, key) and (start is None or "joint" not in recipe.stages):
-            raise CracError(f"joint.{key} needs --from and the joint stage")
+    for key in ("joint.add_zero_head", "joint.add_modifier_features", "pruning.keep"):
+        if attrgetter(key)(recipe) and (start is None or "joint" not in recipe.stages):
+            raise CracError(f"{key} needs --from and the joint stage")
     of_distillation = distillation_inputs(recipe)
     origin = None
     if start is not None:
@@ -126,7 +129,7 @@ def train(
                 _Pipeline(RunContext(recipe, files, distributed, out, cache), present).run(start)
         if distributed.is_main_process:
             describe_run(out, earlier, files, describe_teaching(recipe))
-            intermediate = ("base", GENERATOR, *_TREEBANK_STAGES)
+            intermediate = ("base", "pruned", GENERATOR, *_TREEBANK_STAGES)
             for scratch in ("checkpoints", *(f"stages/{stage}" for stage in intermediate)):
                 shutil.rmtree(out / scratch, ignore_errors=True)
 
@@ -146,8 +149,11 @@ class _Pipeline:
             if GENERATOR in stages and not self._generator.is_dir():
                 # A wrong name must not cost a stage.
                 load_generative(Pretrained.generator(context.recipe.generator.name))
+            if keep := context.recipe.pruning.keep:
+                shared = self._stages / "pruned"
+                self._produce(shared, partial(prune, keep=keep), context, base, self._names)
+            self._produce(self._stages / "joint", train_joint, context, shared, self._names)
             shared = self._stages / "joint"
-            self._produce(shared, train_joint, context, base, self._names)
         if GENERATOR in stages:
             self._produce(self._generator, train_generator, context, base, self._names)
         latest = storage.treebank_folders(shared)

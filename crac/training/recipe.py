@@ -93,6 +93,11 @@ class JointStage(EncoderStage):
     encoder_share: Share
 
 
+class Pruning(Settings):
+    keep: Annotated[float, Field(gt=0, le=1)] | None
+    examples: PositiveInt
+
+
 class Distillation(Settings):
     teacher: str | None
     raw_text: str | None
@@ -139,6 +144,7 @@ class Recipe(Settings):
     encoder_training: EncoderTraining
     objective: ObjectiveSettings
     joint: JointStage
+    pruning: Pruning
     distillation: Distillation
     adapt: TreebankStage
     tune: TreebankStage

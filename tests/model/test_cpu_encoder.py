@@ -9,6 +9,7 @@ from crac.inference.predictor import Predictor
 from crac.model import mixing, storage
 from crac.model.config import AdapterLayout, EncoderConfig
 from crac.model.encoder.cpu import CpuEncoder, can_run_on_cpu
+from crac.model.encoder.cpu_layers import CpuTransformer
 from crac.model.encoder.pretrained import Pretrained
 from crac.model.encoder.transformer import Encoder
 from crac.model.features.featurise import featurise
@@ -44,6 +45,25 @@ def test_it_computes_what_transformers_and_adapters_do(tmp_path, architecture, a
     assert torch.allclose(torch.cat(for_cpu(segments)), torch.cat(general(segments)), atol=1e-4)
     for_cpu.use_adapter({})
     assert torch.allclose(torch.cat(for_cpu(segments)), plain, atol=1e-4)
+
+
+@pytest.mark.parametrize("lengths", [[3], [32], [33], [5, 40, 19], [32, 32]])
+@pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-4), (torch.bfloat16, 0.05)])
+def test_padding_reaches_neither_the_vectors_nor_the_gradients(
+    tiny_encoder, lengths, dtype, tolerance
+):
+    general = Encoder(EncoderConfig(name=str(tiny_encoder), layers=1, window=64))
+    torch.manual_seed(0)
+    for weight in general.weights.values():
+        weight.add_(torch.randn_like(weight) / 8)
+    layout = general.transformer.config.to_dict()
+    own = CpuTransformer(layout, general.weights, dtype, n_layers=1, first_trained=0)
+    hidden, probe = torch.randn(sum(lengths), 32, requires_grad=True), torch.randn(sum(lengths), 32)
+    expected = torch.cat([general.run_layers(window, 0) for window in hidden.split(lengths)])
+    found = own.run(hidden, lengths)
+    gradients = [torch.autograd.grad(output, hidden, probe)[0] for output in (found, expected)]
+    assert torch.allclose(found, expected, atol=tolerance)
+    assert torch.allclose(*gradients, atol=tolerance)
 
 
 @pytest.mark.parametrize("architecture", ["deberta-v2", "modernbert", "mt5"])

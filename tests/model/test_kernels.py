@@ -1,5 +1,7 @@
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 from torch.nn.functional import linear
 
 from crac.model import kernels
@@ -98,3 +100,17 @@ def test_without_torchs_private_functions_the_plain_ones_run(operands, monkeypat
     assert torch.equal(frozen_linear(weight, bias, dtype)(rows), linear(rows, weight, bias))
     assert kernels.Linear(64, 3)(rows.float()).shape == (9, 3)
     assert choose_precision("auto", torch.device("cpu")) == "fp32"
+
+
+@given(st.integers(0, 100_000))
+def test_padding_keeps_the_rows_and_adds_few(n_rows):
+    rows = torch.ones(n_rows, 1)
+    padded = kernels.pad_rows(rows)
+    assert padded[:n_rows].all()
+    assert not padded[n_rows:].any()
+    assert len(padded) - n_rows <= max(31, n_rows / 8)
+    assert kernels.pad_rows(padded) is padded
+
+
+def test_padding_leaves_few_shapes_to_compile():
+    assert len({len(kernels.pad_rows(torch.ones(n_rows))) for n_rows in range(1, 1025)}) == 24

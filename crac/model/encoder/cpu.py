@@ -21,6 +21,7 @@ from crac.model.encoder.cpu_layers import WORD_EMBEDDINGS, CpuTransformer, has_p
 from crac.model.encoder.families import family_of
 from crac.model.encoder.pooling import pool_segments
 from crac.model.encoder.pretrained import CONFIG, TOKENIZER, WEIGHTS, Layout, Pretrained
+from crac.model.encoder.pruned import Slices, kept_slices
 from crac.model.encoder.stored_rows import StoredRows
 from crac.model.encoder.transformer import weight_fingerprint
 from crac.model.features.columns import Ints
@@ -51,7 +52,7 @@ def can_run_on_cpu(files: Pretrained) -> bool:
     )
 
 
-def weight_shapes(layout: Layout, n_layers: int | None) -> Shapes:
+def weight_shapes(layout: Layout, n_layers: int | None, kept: Slices | None = None) -> Shapes:
     """Of the weights that are used, under the names that transformers gives."""
     width, inner = layout["hidden_size"], layout["intermediate_size"]
     shapes: dict[str, tuple[int, ...]] = {
@@ -73,15 +74,17 @@ def weight_shapes(layout: Layout, n_layers: int | None) -> Shapes:
     }
     for module, shape in modules.items():
         shapes |= {f"{module}.weight": shape, f"{module}.bias": shape[:1]}
+    for name, (dim, indices) in (kept or {}).items():
+        shapes[name] = (*shapes[name][:dim], len(indices), *shapes[name][dim + 1 :])
     return shapes
 
 
 class _StoredWeights(Mapping[str, Tensor]):
-    """The pretrained file plus a model's delta, under the names that transformers gives."""
+    """The pretrained file, pruned and with a delta, under the names that transformers gives."""
 
-    def __init__(self, path: Path, prefix: str, delta: WeightDelta) -> None:
+    def __init__(self, path: Path, prefix: str, kept: Slices, delta: WeightDelta) -> None:
         self._file, self._delta, self._changed = safe_open(path, "pt"), delta, set(names_in(delta))
-        self._path, self._keys = path, {}
+        self._path, self._kept, self._keys = path, kept, {}
         for key in self._file.keys():  # noqa: SIM118
             name = key.removeprefix(prefix)
             self._keys[name.replace(".gamma", ".weight").replace(".beta", ".bias")] = key
@@ -106,9 +109,12 @@ class _StoredWeights(Mapping[str, Tensor]):
         return StoredRows(self._path, key, self._file.get_tensor(key).dtype)
 
     def __getitem__(self, name: str) -> Tensor:
-        if name not in self._changed:
+        if name not in self._changed and name not in self._kept:
             return self.pretrained(name)
-        return apply_delta(self._file.get_tensor(self._keys[name]).float(), name, self._delta)
+        weight = self._file.get_tensor(self._keys[name])
+        if name in self._kept:
+            weight = weight.index_select(*self._kept[name])
+        return apply_delta(weight.float(), name, self._delta)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._keys)
@@ -125,7 +131,7 @@ class CpuEncoder:
     ) -> None:
         layout, self.pin = files.layout, files.pin
         prefix = family_of(layout["model_type"]).weights_prefix
-        weights = _StoredWeights(files.folder / WEIGHTS, prefix, delta)
+        weights = _StoredWeights(files.folder / WEIGHTS, prefix, kept_slices(config, files), delta)
         weights.check(weight_shapes(layout, config.layers))
         self.dtype, self.width = dtype, layout["hidden_size"]
         self.fingerprint = weight_fingerprint(

@@ -1,10 +1,11 @@
-"""BERT's layers, written for a CPU: weights are packed once, and windows need no padding.
+"""BERT's layers, written for a CPU: weights are packed once, and windows lie end to end.
 
 They compute what transformers, peft's LoRA and the adapters library's bottlenecks do. Prediction
 and training both use them. The pretrained matrices are frozen, so only LoRA and adapters train.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -16,7 +17,14 @@ from torch.nn.functional import gelu, layer_norm, linear, scaled_dot_product_att
 from crac.model.encoder.families import family_of
 from crac.model.encoder.stored_rows import StoredRows
 from crac.model.features.columns import Ints
-from crac.model.kernels import N_OUTLIERS, LinearMap, activation_dtype, fast_linear, frozen_linear
+from crac.model.kernels import (
+    N_OUTLIERS,
+    LinearMap,
+    activation_dtype,
+    fast_linear,
+    frozen_linear,
+    pad_rows,
+)
 
 Weights = Mapping[str, Tensor]
 """Under the names that transformers gives them."""
@@ -34,6 +42,16 @@ def has_plain_bert_layers(config: Mapping[str, Any]) -> bool:
         and config["hidden_act"] == "gelu"
         and config.get("position_embedding_type", "absolute") == "absolute"
     )
+
+
+@dataclass(frozen=True)
+class Sublayer:
+    """Attention or a feed-forward network. It gives `norm(hidden + output(activations))`."""
+
+    activations: Callable[[Tensor, list[int]], Tensor]
+    """Of its attention heads or its neurons, from the hidden states and the windows' lengths."""
+    output: LinearMap
+    norm: LinearMap
 
 
 class CpuTransformer:
@@ -76,6 +94,10 @@ class CpuTransformer:
             for number in range(n_layers)
         ]
 
+    @property
+    def sublayers(self) -> list[Sublayer]:
+        return [part for layer in self.layers for part in (layer.attention, layer.feed_forward)]
+
     def use_adapter(self, state: Weights) -> None:
         """Switch to an adapter, whose keys are as in `Bottlenecks.state`, or with `{}` to none."""
         for layer in self.layers:
@@ -88,9 +110,10 @@ class CpuTransformer:
         return self._norm(self._pieces[ids] + self.positions[positions])
 
     def run(self, hidden: Tensor, lengths: list[int], layers: slice = slice(None)) -> Tensor:
+        hidden = pad_rows(hidden)
         for layer in self.layers[layers]:
             hidden = layer(hidden, lengths)
-        return hidden
+        return hidden[: sum(lengths)]
 
 
 class _Layer:
@@ -106,7 +129,6 @@ class _Layer:
         lora: Weights,
     ) -> None:
         self._name, self._dtype = name, activation_dtype(dtype)
-        self._n_heads = config["num_attention_heads"]
 
         def project(*modules: str, outliers: Tensor | None) -> LinearMap:
             """Several modules that share their input are multiplied as one matrix."""
@@ -120,13 +142,20 @@ class _Layer:
             ups, downs = ([lora[f"{p}.weight:{k}"] for p in paths] for k in ("up", "down"))
             return partial(_with_lora, frozen, ups, downs, self._dtype)
 
-        parts = (f"attention.self.{part}" for part in ("query", "key", "value"))
-        self._qkv = project(*parts, outliers=outliers)
-        self._attention_output = project("attention.output.dense", outliers=None)
-        self._intermediate = project("intermediate.dense", outliers=outliers)
-        self._output = project("output.dense", outliers=None)
-        self._attention_norm = _layer_norm(weights, f"{name}.attention.output", config)
-        self._output_norm = _layer_norm(weights, f"{name}.output", config)
+        qkv = project(
+            *(f"attention.self.{p}" for p in ("query", "key", "value")), outliers=outliers
+        )
+        head_width = config["hidden_size"] // config["num_attention_heads"]
+        self.attention = Sublayer(
+            partial(_attention_heads, qkv, head_width, self._dtype),
+            project("attention.output.dense", outliers=None),
+            _layer_norm(weights, f"{name}.attention.output", config),
+        )
+        self.feed_forward = Sublayer(
+            partial(_neurons, project("intermediate.dense", outliers=outliers), self._dtype),
+            project("output.dense", outliers=None),
+            _layer_norm(weights, f"{name}.output", config),
+        )
         self._adapter: list[Tensor] = []
 
     def use_adapter(self, state: Weights) -> None:
@@ -135,29 +164,49 @@ class _Layer:
         self._adapter = [state[key] for key in keys] if keys[0] in state else []
 
     def __call__(self, hidden: Tensor, lengths: list[int]) -> Tensor:
-        qkv = self._qkv(hidden.to(self._dtype)).unflatten(1, (3, self._n_heads, -1))
-        windows = qkv.split(lengths) if len(lengths) > 1 else [qkv]
-        attended = _concatenate([_attend(window) for window in windows])
-        hidden = self._attention_norm(hidden + self._attention_output(attended))
-        hidden = hidden + self._output(gelu(self._intermediate(hidden.to(self._dtype))))
+        first, second = self.attention, self.feed_forward
+        hidden = first.norm(hidden + first.output(first.activations(hidden, lengths)))
+        hidden = hidden + second.output(second.activations(hidden, lengths))
         if self._adapter:
             down, down_bias, up, up_bias = (tensor.to(self._dtype) for tensor in self._adapter)
-            bottleneck = linear(self._output_norm(hidden).to(self._dtype), down, down_bias).relu()
+            bottleneck = linear(second.norm(hidden).to(self._dtype), down, down_bias).relu()
             hidden = hidden + linear(bottleneck, up, up_bias)
-        return self._output_norm(hidden)
+        return second.norm(hidden)
 
 
-def _attend(qkv: Tensor) -> Tensor:
-    """Self-attention in one window, from [length, 3, n_heads, head_width] to [length, width]."""
+def _attention_heads(
+    project: LinearMap, head_width: int, dtype: torch.dtype, hidden: Tensor, lengths: list[int]
+) -> Tensor:
+    qkv = project(hidden.to(dtype)).unflatten(1, (3, -1, head_width))
+    if len(lengths) == 1:
+        return _attend(qkv, lengths[0])
+    *windows, padding = qkv.split([*lengths, len(qkv) - sum(lengths)])
+    attended = [_attend(pad_rows(window), len(window))[: len(window)] for window in windows]
+    return torch.cat([*attended, padding[:, 0].flatten(1)])
+
+
+def _neurons(project: LinearMap, dtype: torch.dtype, hidden: Tensor, lengths: list[int]) -> Tensor:
+    return gelu(project(hidden.to(dtype)))
+
+
+def _attend(qkv: Tensor, length: int) -> Tensor:
+    """Self-attention in one window, from [n_rows, 3, n_heads, head_width] to [n_rows, width].
+
+    The rows past `length` are padding, and none attends to them.
+    """
     if qkv.dtype == torch.float32:
         query, key, value = (part.transpose(0, 1)[None] for part in qkv.unbind(1))
-        return scaled_dot_product_attention(query, key, value)[0].transpose(0, 1).flatten(1)
+        attended = scaled_dot_product_attention(query, key[:, :, :length], value[:, :, :length])
+        return attended[0].transpose(0, 1).flatten(1)
     # In 16 bits, a few heads at a time are faster than the fused kernel.
     query, key, value = qkv.permute(1, 2, 0, 3).contiguous()  # each [n_heads, length, head_width]
     query = query * query.shape[2] ** -0.5
     step = max(torch.get_num_threads() * _SCORES_AT_ONCE // len(qkv) ** 2, 1)
-    heads = zip(query.split(step), key.split(step), value.split(step), strict=True)
-    outputs = [((q @ k.mT).softmax(dim=2) @ v).transpose(0, 1) for q, k, v in heads]
+    outputs = []
+    for q, k, v in zip(query.split(step), key.split(step), value.split(step), strict=True):
+        scores = q @ k.mT
+        scores.detach()[:, :, length:] = -torch.inf  # softmax gives them no gradient
+        outputs.append((scores.softmax(dim=2) @ v).transpose(0, 1))
     return torch.cat(outputs, dim=1).flatten(1)
 
 

@@ -14,14 +14,19 @@ class Int8Layers:
     """Stands in for the `forward` of frozen layers, which keep their weights in fp32."""
 
     def __init__(
-        self, layers: Mapping[str, nn.Linear], probe: Callable[[], object], *, differentiable: bool
+        self,
+        layers: Mapping[str, nn.Linear],
+        width: int,
+        probe: Callable[[], object],
+        *,
+        differentiable: bool,
     ) -> None:
-        """`probe` runs the transformer once, which shows the dimensions that are outliers."""
+        """`probe` runs the transformer once, to show the outliers among its `width` dimensions."""
         self._layers, self._differentiable = layers, differentiable
         self._outliers: dict[str, Tensor] = {}
         with ExitStack() as hooks, torch.no_grad():
             for name, layer in layers.items():
-                if layer.in_features <= layer.out_features:
+                if layer.in_features == width:
                     hook = partial(self._find_outliers, name)
                     hooks.enter_context(layer.register_forward_pre_hook(hook))
             probe()

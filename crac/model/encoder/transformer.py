@@ -16,6 +16,7 @@ from crac.model.encoder.int8 import Int8Layers
 from crac.model.encoder.loading import load_encoder
 from crac.model.encoder.pooling import pool_segments
 from crac.model.encoder.pretrained import Pretrained
+from crac.model.encoder.pruned import kept_slices, prune_modules
 from crac.model.features.columns import Ints
 from crac.model.features.pieces import Splitter
 from crac.model.features.windows import Segment
@@ -49,11 +50,12 @@ class Encoder(nn.Module):
             if isinstance(module, nn.ModuleList) and len(module) == layout.num_hidden_layers
         )
         self.fingerprint = weight_fingerprint(next(self.layers[0].parameters()))
+        prune_modules(self.transformer, kept_slices(config, files))
         self.bottlenecks = Bottlenecks(self.transformer)
         self.weights: dict[str, nn.Parameter] = dict(self.transformer.named_parameters())
         """By their pretrained names, which LoRA and adapters do not change here."""
         self.deltas: tuple[WeightDelta, ...] = ()
-        self._pretrained = {name: weight.data for name, weight in self.weights.items()}
+        self.pretrained = {name: weight.data for name, weight in self.weights.items()}
         self._linear_weights = [
             f"{self.layers_name}.{name}.{part}"
             for name, module in self.layers.named_modules()
@@ -116,15 +118,14 @@ class Encoder(nn.Module):
     def _quantised(self) -> Int8Layers:
         probe = np.concatenate(self.splitter.encode(_PROBE.split()))[: self.splitter.window]
         trains = any(parameter.requires_grad for parameter in self.parameters())
-        return Int8Layers(
-            self._linear_layers(), partial(self.encode_windows, [probe]), differentiable=trains
-        )
+        run = partial(self.encode_windows, [probe])
+        return Int8Layers(self._linear_layers(), self.width, run, differentiable=trains)
 
     def _rebuild(self, names: Iterable[str], dtype: torch.dtype | None = None) -> None:
         """Deltas are added in fp32: added to a weight already rounded, a small one is lost."""
         changed = [(delta, set(names_in(delta))) for delta in self.deltas]
         for name in names:
-            value, weight = self._pretrained[name], self.weights[name]
+            value, weight = self.pretrained[name], self.weights[name]
             for delta in (delta for delta, known in changed if name in known):
                 value = apply_delta(value, name, delta)
             weight.data = value.to(weight.device, dtype or weight.dtype)

@@ -5,6 +5,7 @@ A result never depends on what a cache holds, or a resumed run would differ from
 
 import zlib
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import Protocol
 
 import torch
 from torch import Tensor
@@ -17,6 +18,12 @@ from crac.model.features.windows import Segment
 from crac.model.hardware import floating
 from crac.training.data.cache import TensorCache
 from crac.training.recipe import Recipe
+
+
+class EncodesSegments(Protocol):
+    def __call__(self, segments: Sequence[Segment]) -> list[Tensor]: ...
+
+    def together(self, segments: Sequence[Segment]) -> list[Tensor]: ...
 
 
 class Encodings:
@@ -158,4 +165,4 @@ def _describe_lower(encoder: Encoder, n_layers: int) -> Hashable:
         for key, tensor in sorted(delta.items())
         if not key.startswith(upper)
     )
-    return encoder.fingerprint, n_layers, hash(changes)
+    return encoder.fingerprint, encoder.config.kept[:n_layers], n_layers, hash(changes)

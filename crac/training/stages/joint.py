@@ -11,14 +11,15 @@ import torch
 
 from crac.errors import CracError
 from crac.model.config import ModelConfig
-from crac.model.delta import combine, truncate
+from crac.model.delta import combine, merge_factors, truncate
 from crac.model.heads.heads import Heads
 from crac.model.mixing import BY_TREEBANK
 from crac.model.model import Model
 from crac.model.storage import ModelDescription, Shared, locate
 from crac.training.confidence import fit_confidence
 from crac.training.context import RunContext
-from crac.training.data.examples import Example, cut_examples, seed_of
+from crac.training.data.examples import cut_examples, seed_of
+from crac.training.data.gold import TrainingDocument
 from crac.training.data.passages import load_passages, pronouns_in
 from crac.training.data.samplers import JointSampler
 from crac.training.data.vocabulary import learn_vocabulary
@@ -27,6 +28,7 @@ from crac.training.distillation.teacher import Teacher
 from crac.training.engine.job import Job
 from crac.training.evaluation import early_stopping_score
 from crac.training.objective import batch_loss
+from crac.training.recipe import JointStage
 from crac.training.unfreezing import EncoderTuning
 
 _SEGMENTS_TO_STANDARDISE = 12
@@ -100,11 +102,9 @@ def _with_heads(config: ModelConfig, **settings: bool) -> ModelConfig:
 def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared:
     recipe, stage = context.recipe, context.recipe.joint
     model = context.load_model(base)
-    passages = _passages(context, model, names) if stage.passages else []
-    teacher, raw_text = _teacher_and_raw_text(context, model, names)
+    sampler, teacher = joint_data(context, model, names, stage, "joint")
     corpora = [context.corpus(name, model) for name in names]
     with_dev = [corpus for corpus in corpora if corpus.dev]
-    pools = {corpus.name: cut_examples(corpus.train, stage.windows) for corpus in corpora}
     heads, zero_rate = dict(model.heads.named_parameters()), stage.zero_head_rate
     of_zeros = {key: parameter for key, parameter in heads.items() if key.startswith("zero_head.")}
     torch.manual_seed(seed_of(recipe.seed, "joint"))
@@ -124,19 +124,14 @@ def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared
             for_muon=tuning.for_muon,
             with_dropout=[model.heads, *tuning.with_dropout],
             loss=partial(batch_loss, model, encodings, recipe, "joint", teacher=teacher),
-            sampler=JointSampler(
-                pools,
-                stage,
-                f"{recipe.seed}/joint",
-                passages,
-                raw_text,
-                recipe.distillation.raw_share,
-            ),
+            sampler=sampler,
             evaluate=(lambda: mean(map(score, with_dev))) if with_dev else None,
         )
         context.train(job)
         encoder = combine(model.shared.encoder, tuning.delta(stage.encoder_share))
     encoder = truncate(encoder, stage.stored_rank)
+    if model.config.encoder.kept:  # its matrices are so small that factors soon outgrow them
+        encoder = merge_factors(encoder)
     with_zeros = {*model.vocabulary.zero_treebanks, *(c.name for c in corpora if c.marks_zeros)}
     vocabulary = model.vocabulary.model_copy(update={"zero_treebanks": tuple(sorted(with_zeros))})
     config = model.config
@@ -151,24 +146,29 @@ def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared
     return Shared(description, encoder, model.heads.state_dict())
 
 
-def _passages(context: RunContext, model: Model, names: Sequence[str]) -> list[Example]:
+def joint_data(
+    context: RunContext, model: Model, names: Sequence[str], stage: JointStage, job: str
+) -> tuple[JointSampler, Teacher | None]:
+    """The treebanks, passages and raw text as the recipe mixes them, and who labels that text."""
+    recipe, settings = context.recipe, context.recipe.distillation
+    cut = partial(cut_examples, windows=stage.windows)
+    passages = cut(_passages(context, model, names)) if stage.passages else []
+    teacher, raw_text = None, {}
+    if settings.teacher is not None:
+        teacher = Teacher(locate(settings.teacher), model, context.distributed.dtype)
+    if teacher and settings.raw_text is not None:
+        known = list(filter(teacher.knows, names))
+        found = load_raw_text(Path(settings.raw_text), model, known, recipe.data.exclude)
+        raw_text = {language: cut(documents) for language, documents in found.items()}
+    pools = {name: cut(context.corpus(name, model).train) for name in names}
+    seed = f"{recipe.seed}/{job}"
+    return JointSampler(pools, stage, seed, passages, raw_text, settings.raw_share), teacher
+
+
+def _passages(context: RunContext, model: Model, names: Sequence[str]) -> list[TrainingDocument]:
     """The everyday passages. The model's list of pronouns gains theirs."""
     documents = load_passages(model.encoder.splitter, names, context.recipe.data.exclude)
     model.add_pronouns(pronouns_in(documents))
     for document in documents:
         document.features.mark_pronouns(model.pronoun_keys)
-    return cut_examples(documents, context.recipe.joint.windows)
-
-
-def _teacher_and_raw_text(
-    context: RunContext, model: Model, names: Sequence[str]
-) -> tuple[Teacher | None, dict[str, list[Example]]]:
-    recipe, settings = context.recipe, context.recipe.distillation
-    if settings.teacher is None:
-        return None, {}
-    teacher = Teacher(locate(settings.teacher), model, context.distributed.dtype)
-    if settings.raw_text is None:
-        return teacher, {}
-    known = list(filter(teacher.knows, names))
-    found = load_raw_text(Path(settings.raw_text), model, known, recipe.data.exclude)
-    return teacher, {key: cut_examples(own, recipe.joint.windows) for key, own in found.items()}
+    return documents
