@@ -1,9 +1,10 @@
 """The list of a folder's files, by which a lost, swapped or damaged one is noticed."""
 
 import hashlib
+import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import NonNegativeInt, StringConstraints
 
@@ -48,3 +49,12 @@ def checked_content(path: Path, checksum: Checksum, advice: str) -> bytes:
     if Checksum.of(content) != checksum:
         raise InputError(path, None, f"is not the file that was saved, by its checksum; {advice}")
     return content
+
+
+def parse_json(path: Path, content: bytes | None = None) -> Any:
+    """`content` is that of the file, if it has been read already."""
+    try:
+        return json.loads(content_of(path) if content is None else content)
+    except (ValueError, RecursionError) as error:
+        line = getattr(error, "lineno", None)
+        raise InputError(path, line, f"cannot be read: {error}") from error

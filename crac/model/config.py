@@ -1,9 +1,17 @@
 """What a model is made of. conf/default.yaml explains each value."""
 
 import math
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, field_validator
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    SerializerFunctionWrapHandler,
+    field_validator,
+    model_serializer,
+)
 
 from crac.model.link_losses.table import LINK_LOSSES
 from crac.settings import Settings
@@ -28,6 +36,11 @@ class EncoderConfig(Settings):
     window: Annotated[int, Field(ge=8)]
     kept: tuple[KeptUnits, ...] = ()
     """For each layer of a pruned encoder."""
+
+    @model_serializer(mode="wrap")
+    def _without_empty_kept(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """An encoder that is whole is stored as in the formats before pruning."""
+        return {key: own for key, own in serialize(self).items() if key != "kept" or self.kept}
 
 
 class Pin(Settings):

@@ -1,13 +1,12 @@
 """The JSON files of a model folder, and their versions."""
 
-import json
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Self, TypeVar
 
 from pydantic import Field, ValidationError, model_validator
 
 from crac.errors import InputError
-from crac.model.checksums import Files, content_of
+from crac.model.checksums import Files, parse_json
 from crac.model.config import (
     AdapterLayout,
     GeneratorConfig,
@@ -80,12 +79,7 @@ class GeneratorDescription(Settings):
 
 
 def read_json(path: Path, kind: type[_S], content: bytes | None = None) -> _S:
-    """`content` is that of the file, if it has been read already."""
-    try:
-        values = json.loads(content_of(path) if content is None else content)
-    except (ValueError, RecursionError) as error:
-        line = getattr(error, "lineno", None)
-        raise InputError(path, line, f"cannot be read: {error}") from error
+    values = parse_json(path, content)
     version = values.get("format") if isinstance(values, dict) else None
     newest = kind.model_fields["format"].default
     if version not in range(1, newest + 1):
@@ -97,6 +91,5 @@ def read_json(path: Path, kind: type[_S], content: bytes | None = None) -> _S:
         raise InputError(path, None, first_problem(error)) from error
 
 
-def write_json(path: Path, value: Settings, *, exclude: dict[str, Any] | None = None) -> None:
-    text = value.model_dump_json(indent=1, exclude=exclude)
-    path.write_text(text + "\n", encoding="utf-8", newline="")
+def write_json(path: Path, value: Settings) -> None:
+    path.write_text(value.model_dump_json(indent=1) + "\n", encoding="utf-8", newline="")

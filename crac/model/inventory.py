@@ -5,6 +5,7 @@ Presence and sizes are checked when the model is opened, and a file's content wh
 
 import hashlib
 import shlex
+from functools import lru_cache
 from pathlib import Path
 
 from crac.errors import InputError
@@ -69,13 +70,19 @@ def model_files(folder: Path) -> list[Path]:
 def read_file(path: Path) -> bytes:
     """Checked against the list of the model that it is in, if there is such a list."""
     if (folder := _model_of(path.parent)) is not None:
-        files = unchecked_description(folder).files
+        files = _listed(folder / MODEL_FILE, content_of(folder / MODEL_FILE))
         if checksum := files.get(path.relative_to(folder).as_posix()):
             return checked_content(path, checksum, _advice(folder))
     content = content_of(path)
     if path.suffix == ".safetensors":
         refuse_zeroed(path, content)
     return content
+
+
+@lru_cache(maxsize=4)
+def _listed(path: Path, content: bytes) -> Files:
+    """Each of a model's many files is checked against the same model.json."""
+    return read_json(path, ModelDescription, content).files
 
 
 def check_all(folder: Path) -> None:
@@ -107,9 +114,8 @@ def _write(folder: Path, description: ModelDescription, files: Files) -> None:
         "format": FORMAT if is_pruned else UNPRUNED_FORMAT,
         "files": dict(sorted(files.items())),
     }
-    unused = None if is_pruned else {"config": {"encoder": {"kept": True}}}
     with atomic_path(folder / MODEL_FILE) as draft:
-        write_json(draft, description.model_copy(update=update), exclude=unused)
+        write_json(draft, description.model_copy(update=update))
 
 
 def carried_over(folder: Path) -> ModelDescription:

@@ -128,7 +128,7 @@ def train(
             with explaining_out_of_memory(distributed.device, _FOR_ANY_STAGE):
                 _Pipeline(RunContext(recipe, files, distributed, out, cache), present).run(start)
         if distributed.is_main_process:
-            describe_run(out, earlier, files, describe_teaching(recipe))
+            describe_run(out, earlier, files, partial(describe_teaching, recipe))
             intermediate = ("base", "pruned", GENERATOR, *_TREEBANK_STAGES)
             for scratch in ("checkpoints", *(f"stages/{stage}" for stage in intermediate)):
                 shutil.rmtree(out / scratch, ignore_errors=True)

@@ -58,7 +58,7 @@ _BEFORE_FORMAT: dict[int, dict[str, Any]] = {
     4: {
         "distillation": {"teacher": None, "raw_text": None, "raw_share": 0.5, "gold_share": 0.0},
     },
-    5: {"model": {"encoder": {"kept": []}}, "pruning": {"keep": None, "examples": 300}},
+    5: {"pruning": {"keep": None, "examples": 300}},
 }
 """What each format added, with the values under which a run trains as it did before."""
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import crac
 from crac.errors import CracError
 from crac.inference.predictor import Predictor
-from crac.model.delta import apply_delta, compact_delta, sliced
+from crac.model.delta import apply_delta, compact_delta, merge_factors, sliced
 from crac.model.encoder.pruned import slices_of, units_of
 from crac.model.model import CpuModel, Model
 from crac.model.storage import read_description
@@ -169,3 +169,25 @@ def test_cutting_a_delta_commutes_with_applying_it(dim, kept):
     assert torch.allclose(
         cut, apply_delta(weight, "w", delta).index_select(dim, indices), atol=1e-5
     )
+
+
+@pytest.mark.parametrize(("rank", "parts"), [(4, {"w:up", "w:down"}), (40, {"w:steps", "w:scale"})])
+def test_factors_are_merged_where_that_saves_room(rank, parts):
+    torch.manual_seed(0)
+    delta = {"w:up": torch.randn(64, rank).half(), "w:down": torch.randn(rank, 80).half()}
+    merged, weight = merge_factors(delta), torch.zeros(64, 80)
+    assert merged.keys() == parts
+    assert torch.allclose(
+        apply_delta(weight, "w", merged), apply_delta(weight, "w", delta), atol=0.12
+    )
+
+
+def test_an_adapter_of_a_pruned_model_is_exported_and_added(tmp_path, pruned, tiny_data):
+    recipe = load_recipe("cpu", [*tiny.quick_overrides(), "stages=[adapt]"])
+    train(recipe, tiny_data, tmp_path / "run", base=pruned, treebanks=["en_gum"])
+    crac.export_adapter(tmp_path / "run", tmp_path / "adapter")
+    assert "kept" not in (tmp_path / "adapter/export.json").read_text()
+    resolver, text = crac.load(pruned), "Anna sees the lamp. she likes the lamp."
+    resolver.add_adapter(tmp_path / "adapter")
+    expected = crac.load(tmp_path / "run").predict(text, treebank="en_gum")
+    assert resolver.predict(text, treebank="en_gum") == expected

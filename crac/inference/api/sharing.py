@@ -20,7 +20,8 @@ def export_adapter(
 def load_encoder(source: str | Path | None = None) -> Any:
     """A model's shared encoder as a plain transformers model: frozen, in fp32 and on the CPU.
 
-    It has only the layers that the model keeps, with the joint training merged into their weights.
+    It has only the layers, heads and neurons that the model keeps, with the joint training merged
+    into their weights.
     """
     from crac.model.model import Model
 

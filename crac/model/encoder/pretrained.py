@@ -1,7 +1,6 @@
 """The files of a pretrained encoder or generator, in a folder or on the hub. It loads no torch."""
 
 import hashlib
-import json
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +11,7 @@ from tokenizers import Tokenizer
 
 from crac.errors import CracError, InputError
 from crac.model import hub
-from crac.model.checksums import content_of
+from crac.model.checksums import content_of, parse_json
 from crac.model.config import EncoderConfig, Pin
 from crac.model.encoder.families import family_of
 from crac.model.tensor_files import sampled_checksum
@@ -153,12 +152,7 @@ def _layout(folder: Path) -> Layout:
 
 
 def _json_object(path: Path) -> dict[str, Any]:
-    try:
-        values = json.loads(content_of(path))
-    except (ValueError, RecursionError) as error:
-        line = getattr(error, "lineno", None)
-        raise InputError(path, line, f"cannot be read: {error}") from error
-    if not isinstance(values, dict):
+    if not isinstance(values := parse_json(path), dict):
         raise InputError(path, None, "cannot be read: it is no JSON object")
     return values
 

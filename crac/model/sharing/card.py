@@ -1,7 +1,7 @@
 """`README.md`: a model card, with the front matter that the Hugging Face hub reads."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -71,12 +71,12 @@ def describe_run(
     folder: Path,
     earlier: Provenance | None,
     files: Mapping[str, TreebankFiles],
-    teaching: Teaching | None = None,
+    describe_teaching: Callable[[], Teaching | None] = lambda: None,
 ) -> None:
     """Give a finished run its provenance and its card. What it has already stays as it is."""
     provenance = read_provenance(folder, shared_fingerprint(folder))
     if provenance is None:
-        provenance = after_run(folder, earlier, files, teaching)
+        provenance = after_run(folder, earlier, files, describe_teaching())
         if ((joint := folder / "stages/joint") / MODEL_FILE).is_file():
             after_joint_stage(provenance, joint).write(joint)
         provenance.write(folder)

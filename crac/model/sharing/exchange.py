@@ -30,7 +30,7 @@ def export_adapter(model: str | Path | None, out: Path, treebank: str | None = N
     _check_target(out, folder)
     encoder = storage.read_description(folder).config.encoder
     public_name = next((a.name for a in provenance.ancestors if a.role == "encoder"), "")
-    encoder = encoder.model_copy(update={"name": public_name})
+    encoder = encoder.model_copy(update={"name": public_name, "kept": ()})
     with atomic_path(out.resolve()) as draft:
         _copy_treebank(own, draft / EXPORTED_TREEBANK, storage.read_treebank(own))
         files = exported.listed_files(draft)

@@ -105,8 +105,13 @@ class Overview:
             encoder = self.pretrained.name if self.pretrained else UNKNOWN
         encoder += f" at commit {self.commit}" * bool(self.commit and self.commit not in encoder)
         encoder += " (a local folder)" * bool(self.pretrained and not self.pretrained.is_on_hub)
+        encoder += f", its lowest {layers} layers" * bool(layers)
+        if kept := self.encoder.kept:
+            n_heads = sum(int(layer.heads, 16).bit_count() for layer in kept)
+            n_neurons = sum(int(layer.neurons, 16).bit_count() for layer in kept)
+            encoder += f", pruned to {n_heads} attention heads and {n_neurons:,} neurons"
         return {
-            "Encoder": encoder + f", its lowest {layers} layers" * bool(layers),
+            "Encoder": encoder,
             "Shared weights": f"{provenance.fingerprint}, those of {provenance.base.name}",
             "Languages": ", ".join(self.languages) or UNKNOWN,
             "Licence": title_of(provenance.licence),
