@@ -9,6 +9,7 @@ out the first 2,500 words of each dev set, on which a recipe fits the confidence
 """
 
 import argparse
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,7 +23,8 @@ from crac.model.sharing.runs import score_of
 from crac.scoring.alignment import align
 from crac.scoring.bootstrap import Interval, interval, mean_interval
 from crac.scoring.confidence import calibration_error, decisions
-from crac.scoring.links import LinkAccuracy, find_links
+from crac.scoring.errors import find_errors
+from crac.scoring.links import LinkAccuracy, by_distance, find_links
 from crac.scoring.scorer import counts_by_document
 
 FITTED_WORDS = 2500
@@ -37,6 +39,26 @@ def show(label: str, score: Interval) -> None:
     print(f"{label:24}{score.value:.2f} {score.bounds() or '(one document)'}", flush=True)
 
 
+def show_errors(keys: list[Document], responses: list[Document], match: str) -> None:
+    """Singletons count, so a mention that was found and left alone is the linker's error."""
+    errors, links, total = Counter(), [], LinkAccuracy()
+    for key, response in zip(keys, responses, strict=True):
+        alignment = align(key, response, match=match, singletons=True)
+        errors.update(error.type.value for error in find_errors(alignment))
+        links += find_links(key, response, alignment)
+    for link in links:
+        total.add(link)
+    lost = (total.in_key - total.found, total.found - total.recalled)
+    shares = [f"{100 * count / total.in_key:.1f}%" for count in lost]
+    print(f"  of {total.in_key} gold links, {shares[0]} lack a mention and {shares[1]} are missed")
+    by_sentences = ((n, own) for n, own in by_distance(links).items() if own.found)
+    print(
+        "  recall where found:",
+        ", ".join(f"{n}: {own.accuracy:.0f}% of {own.found}" for n, own in by_sentences),
+    )
+    print("  " + ", ".join(f"{count} {kind}" for kind, count in errors.most_common()))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -45,6 +67,7 @@ def main() -> None:
     parser.add_argument("--no-syntax", action="store_true")
     parser.add_argument("--skip", nargs="*", default=OUTSIDE_THE_NINE)
     parser.add_argument("--threshold", type=float)
+    parser.add_argument("--errors", action="store_true", help="where each treebank loses links")
     parser.add_argument("--record", action="store_true", help="into the model's provenance.json")
     options = parser.parse_args()
     if options.record and (options.no_syntax or options.threshold is not None):
@@ -59,6 +82,8 @@ def main() -> None:
         match = match_for(keys)
         counts[name] = counts_by_document(keys, responses, match=match)
         show(name, interval(counts[name]))
+        if options.errors:
+            show_errors(keys, responses, match)
         if options.record:
             record_scores(options.model, {name: score_of(counts[name], match)})
         words_before = 0

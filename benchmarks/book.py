@@ -1,6 +1,6 @@
 """Time and peak memory of whole commands: start-up, and one document of a book's length.
 
-    python benchmarks/book.py LITERARY [--words 30000 300000]
+    python benchmarks/book.py LITERARY [--words 30000 300000] [--model MODEL]
 
 The book is the German plays of LITERARY/de_gerdracor as plain text, repeated as needed.
 """
@@ -35,6 +35,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--words", type=int, nargs="*", default=[30_000, 300_000])
+    parser.add_argument("--model", default="default")
     options = parser.parse_args()
     example = next(Path(crac.__file__).parent.glob("examples/de_*"))
     measure("--help", "--help")
@@ -50,7 +51,8 @@ def main() -> None:
                     print(*sentence, file=file)
                     if (written := written + len(sentence)) >= n_words:
                         break
-            measure(f"predict, {written} words", "predict", book, "--language", "de")
+            arguments = book, "--language", "de", "--model", options.model
+            measure(f"predict, {written} words", "predict", *arguments)
 
 
 if __name__ == "__main__":
