@@ -6,7 +6,7 @@ cache_gb: 4.0
 model:
   encoder: {name: FacebookAI/xlm-roberta-large, layers: 18}
   heads: {dropout: 0.15, treebank_scales: true, modifier_features: true}
-  thresholds: {mention: 0.03, link: 0.0, doubt: 1.0}
+  thresholds: {mention: 0.03, link: -0.5, doubt: 1.0}
 adapter: {layers: 6}
 encoder_training: {frozen_layers: 10, lora_optimizer: muon}
 objective: {syntax_dropout: 0.3}
