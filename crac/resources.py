@@ -7,6 +7,6 @@ _ROOT = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
 
 CONF = _ROOT / "conf"
 BUNDLED_MODEL = _ROOT / "adapters"
-NAMED_MODELS = {name: _ROOT / "models" / name for name in ("large",)}
+NAMED_MODELS = {name: _ROOT / "models" / name for name in ("large", "fast")}
 """The further bundled models. Any other folder beside them is a user's own."""
 EXAMPLES = _PACKAGE / "examples"

@@ -25,8 +25,9 @@ def small(tmp_path, monkeypatch):
     return stored_model(tmp_path / "models/small", version=2)
 
 
-def test_the_checkout_bundles_a_large_model():
+def test_the_checkout_bundles_a_large_and_a_fast_model():
     assert info("large")["encoder"]["name"] == "FacebookAI/xlm-roberta-large"
+    assert "its lowest 10 layers, pruned to" in run("info", "fast").stdout
 
 
 def test_every_way_in_finds_a_name(small):
