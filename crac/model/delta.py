@@ -7,7 +7,7 @@ A parameter's difference is the sum of whichever of these the file has:
     NAME:steps * NAME:scale     8-bit steps with a scale for each row
 """
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 import torch
 from torch import Tensor
@@ -19,6 +19,10 @@ _SMALLEST_QUANTISED = 4096
 
 def names_in(delta: WeightDelta) -> list[str]:
     return sorted({key.partition(":")[0] for key in delta})
+
+
+def without(delta: WeightDelta, names: Container[str]) -> WeightDelta:
+    return {key: part for key, part in delta.items() if key.partition(":")[0] not in names}
 
 
 def apply_delta(weight: Tensor, name: str, delta: WeightDelta) -> Tensor:
@@ -89,7 +93,7 @@ def merge_factors(delta: WeightDelta) -> WeightDelta:
         down = delta[name + ":down"]
         nothing = torch.zeros(len(up), down.shape[1])
         if name + ":steps" in delta or up.nbytes + down.nbytes > nothing.numel():
-            result = {key: part for key, part in result.items() if key.partition(":")[0] != name}
+            result = without(result, {name})
             result |= compact_delta({name: apply_delta(nothing, name, delta)}, {name: nothing})
     return result
 

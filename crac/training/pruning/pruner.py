@@ -9,7 +9,7 @@ import torch
 
 from crac.errors import CracError
 from crac.model.config import KeptUnits
-from crac.model.delta import compact_delta, sliced
+from crac.model.delta import compact_delta, sliced, without
 from crac.model.descriptions import ModelDescription
 from crac.model.encoder.cpu_layers import CpuTransformer, has_plain_bert_layers
 from crac.model.encoder.pretrained import Layout
@@ -70,8 +70,7 @@ def prune(context: RunContext, base: Path, names: Sequence[str], *, keep: float)
         for output in reconstruct(transformer, weights, before, kept, recorder.passes):
             fitted |= output
             advance(1)
-    delta = sliced(model.shared.encoder, kept)
-    delta = {key: part for key, part in delta.items() if key.partition(":")[0] not in fitted}
+    delta = sliced(without(model.shared.encoder, fitted), kept)
     delta |= compact_delta(fitted, sliced(encoder.pretrained, kept))
     return Shared(_with_masks(model.shared.description, masks), delta, model.shared.heads)
 

@@ -31,10 +31,9 @@ def removals(weight: Tensor, curvature: Curvature, width: int) -> Iterator[Remov
         own = weight.T[columns]  # [n_units, width, n_outputs]
         order = (own * torch.linalg.solve(blocks, own)).sum(dim=(1, 2)).argsort()
         gone = columns[order[:step]].flatten()
-        shift = torch.linalg.solve(inverse[gone][:, gone], inverse[gone])
-        loss = (
-            weight[:, gone].T * torch.linalg.solve(inverse[gone][:, gone], weight.T[gone])
-        ).sum()
+        block, lost = inverse[gone][:, gone], weight.T[gone]
+        shift = torch.linalg.solve(block, inverse[gone])
+        loss = (lost * torch.linalg.solve(block, lost)).sum()
         yield float(loss), left[order[:step]].tolist()
         weight.addmm_(weight[:, gone], shift, alpha=-1)
         inverse.addmm_(inverse[:, gone], shift, alpha=-1)

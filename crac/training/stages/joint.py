@@ -103,7 +103,7 @@ def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared
     recipe, stage = context.recipe, context.recipe.joint
     model = context.load_model(base)
     sampler, teacher = joint_data(context, model, names, stage, "joint")
-    corpora = [context.corpus(name, model) for name in names]
+    corpora = [context.read_corpus(name, model.encoder.splitter) for name in names]
     with_dev = [corpus for corpus in corpora if corpus.dev]
     heads, zero_rate = dict(model.heads.named_parameters()), stage.zero_head_rate
     of_zeros = {key: parameter for key, parameter in heads.items() if key.startswith("zero_head.")}
