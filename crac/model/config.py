@@ -1,7 +1,8 @@
 """What a model is made of. conf/default.yaml explains each value."""
 
 import math
-from typing import Annotated, Any, Literal
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     Field,
@@ -28,6 +29,18 @@ class KeptUnits(Settings):
 
     heads: _Mask
     neurons: _Mask
+
+    @classmethod
+    def of(cls, heads: Iterable[int], neurons: Iterable[int]) -> Self:
+        return cls(heads=hex(sum(1 << n for n in heads)), neurons=hex(sum(1 << n for n in neurons)))
+
+    def numbers(self) -> tuple[list[int], list[int]]:
+        """Of the heads and of the neurons, in order."""
+        heads, neurons = (
+            [number for number, bit in enumerate(f"{int(mask, 16):b}"[::-1]) if bit == "1"]
+            for mask in (self.heads, self.neurons)
+        )
+        return heads, neurons
 
 
 class EncoderConfig(Settings):

@@ -43,22 +43,18 @@ def slices_of(sublayers: Iterable[Units]) -> Slices:
     return slices
 
 
-def as_mask(numbers: Iterable[int]) -> str:
-    return hex(sum(1 << number for number in numbers))
-
-
 def units_of(config: EncoderConfig, layout: Layout) -> list[Units]:
     """Those of each sublayer, in the order in which they run."""
     n_heads, n_neurons = layout["num_attention_heads"], layout["intermediate_size"]
-    whole = as_mask(range(n_heads)), as_mask(range(n_neurons))
-    masks = [(layer.heads, layer.neurons) for layer in config.kept]
+    whole = list(range(n_heads)), list(range(n_neurons))
+    kept = [layer.numbers() for layer in config.kept]
     units = []
-    for number, (heads, neurons) in enumerate(masks or [whole] * _n_layers(config, layout)):
+    for number, (heads, neurons) in enumerate(kept or [whole] * _n_layers(config, layout)):
         layer, width = f"encoder.layer.{number}", layout["hidden_size"] // n_heads
         qkv = tuple(f"{layer}.attention.self.{part}" for part in ("query", "key", "value"))
         units += [
-            Units(qkv, f"{layer}.attention.output.dense", width, _numbers(heads)),
-            Units((f"{layer}.intermediate.dense",), f"{layer}.output.dense", 1, _numbers(neurons)),
+            Units(qkv, f"{layer}.attention.output.dense", width, heads),
+            Units((f"{layer}.intermediate.dense",), f"{layer}.output.dense", 1, neurons),
         ]
     return units
 
@@ -91,16 +87,12 @@ def _fits(config: EncoderConfig, layout: Layout) -> bool:
         family_of(layout["model_type"]).has_bert_layers
         and len(config.kept) == _n_layers(config, layout)
         and all(
-            int(layer.heads, 16).bit_length() <= layout.get("num_attention_heads", 0)
-            and int(layer.neurons, 16).bit_length() <= layout.get("intermediate_size", 0)
-            for layer in config.kept
+            heads[-1] < layout.get("num_attention_heads", 0)
+            and neurons[-1] < layout.get("intermediate_size", 0)
+            for heads, neurons in (layer.numbers() for layer in config.kept)
         )
     )
 
 
 def _n_layers(config: EncoderConfig, layout: Layout) -> int:
     return config.layers or layout["num_hidden_layers"]
-
-
-def _numbers(mask: str) -> list[int]:
-    return [number for number, bit in enumerate(reversed(f"{int(mask, 16):b}")) if bit == "1"]

@@ -106,9 +106,8 @@ class Overview:
         encoder += f" at commit {self.commit}" * bool(self.commit and self.commit not in encoder)
         encoder += " (a local folder)" * bool(self.pretrained and not self.pretrained.is_on_hub)
         encoder += f", its lowest {layers} layers" * bool(layers)
-        if kept := self.encoder.kept:
-            n_heads = sum(int(layer.heads, 16).bit_count() for layer in kept)
-            n_neurons = sum(int(layer.neurons, 16).bit_count() for layer in kept)
+        if kept := [layer.numbers() for layer in self.encoder.kept]:
+            n_heads, n_neurons = (sum(map(len, own)) for own in zip(*kept, strict=True))
             encoder += f", pruned to {n_heads} attention heads and {n_neurons:,} neurons"
         return {
             "Encoder": encoder,

@@ -13,7 +13,7 @@ from crac.model.delta import compact_delta, sliced, without
 from crac.model.descriptions import ModelDescription
 from crac.model.encoder.cpu_layers import CpuTransformer, has_plain_bert_layers
 from crac.model.encoder.pretrained import Layout
-from crac.model.encoder.pruned import Units, as_mask, slices_of, units_of
+from crac.model.encoder.pruned import Units, slices_of, units_of
 from crac.model.hardware import floating
 from crac.model.model import Model
 from crac.model.storage import Shared
@@ -61,7 +61,7 @@ def prune(context: RunContext, base: Path, names: Sequence[str], *, keep: float)
     ]
     # The weights at hand may have been pruned before, so they are cut by position.
     kept = slices_of([replace(u, kept=own) for u, own in zip(before, positions, strict=True)])
-    masks = [as_mask(u.kept[i] for i in own) for u, own in zip(before, positions, strict=True)]
+    numbers = [[u.kept[i] for i in own] for u, own in zip(before, positions, strict=True)]
     for kind, own in (("heads", positions[::2]), ("neurons", positions[1::2])):
         logger.info("%s kept, by layer: %s", kind, " ".join(str(len(units)) for units in own))
 
@@ -72,7 +72,7 @@ def prune(context: RunContext, base: Path, names: Sequence[str], *, keep: float)
             advance(1)
     delta = sliced(without(model.shared.encoder, fitted), kept)
     delta |= compact_delta(fitted, sliced(encoder.pretrained, kept))
-    return Shared(_with_masks(model.shared.description, masks), delta, model.shared.heads)
+    return Shared(_with_units(model.shared.description, numbers), delta, model.shared.heads)
 
 
 def _record(
@@ -97,8 +97,8 @@ def _cost(units: Units, layout: Layout, window: int) -> int:
     return units.width * (of_matrices + 3 * window * is_head)
 
 
-def _with_masks(description: ModelDescription, masks: Sequence[str]) -> ModelDescription:
-    kept = [KeptUnits(heads=h, neurons=n) for h, n in zip(masks[::2], masks[1::2], strict=True)]
-    encoder = description.config.encoder.model_copy(update={"kept": tuple(kept)})
+def _with_units(description: ModelDescription, numbers: Sequence[list[int]]) -> ModelDescription:
+    kept = tuple(map(KeptUnits.of, numbers[::2], numbers[1::2]))
+    encoder = description.config.encoder.model_copy(update={"kept": kept})
     config = description.config.model_copy(update={"encoder": encoder})
     return description.model_copy(update={"config": config})
