@@ -107,6 +107,7 @@ distillation:               # in the joint stage, learn from another model's pro
   raw_text: null            # a file, folder or zip of text without annotation, for it to label
   raw_share: 0.5            # share of examples that come from that text
   gold_share: 0.0           # share of the treebanks' examples that it labels, in place of gold
+  vector_weight: 0.0        # of a further loss on those examples: the error in its word vectors
 
 adapt:                      # per treebank: an adapter, and the heads with it
   epochs: 3

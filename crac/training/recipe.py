@@ -103,6 +103,7 @@ class Distillation(Settings):
     raw_text: str | None
     raw_share: Share
     gold_share: Share
+    vector_weight: NonNegativeFloat
 
 
 class TreebankStage(EncoderStage):

@@ -21,7 +21,7 @@ from crac.names import legible
 from crac.scoring.scorer import Counts
 from crac.training.recipe import Recipe, flatten
 
-FORMAT = 5
+FORMAT = 6
 RECORD = "run.json"
 _SCORES = "scores.json"
 _LOCK = ".lock"
@@ -59,6 +59,7 @@ _BEFORE_FORMAT: dict[int, dict[str, Any]] = {
         "distillation": {"teacher": None, "raw_text": None, "raw_share": 0.5, "gold_share": 0.0},
     },
     5: {"pruning": {"keep": None, "examples": 300}},
+    6: {"distillation": {"vector_weight": 0.0}},
 }
 """What each format added, with the values under which a run trains as it did before."""
 

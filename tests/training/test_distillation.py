@@ -173,6 +173,7 @@ def test_a_student_inherits_the_corpora_of_its_teacher(
     ("settings", "message"),
     [
         (["distillation.gold_share=1"], "needs a distillation.teacher"),
+        (["distillation.vector_weight=1"], "needs a distillation.teacher"),
         (["distillation.teacher={model}"], "nothing to label"),
         (["distillation={{teacher: {model}, gold_share: 1}}", "stages=[adapt]"], "joint stage"),
         (["distillation={{teacher: {model}, raw_text: absent}}"], "absent"),

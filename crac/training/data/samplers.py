@@ -68,13 +68,21 @@ class JointSampler:
     def _weight(self, pool: Sequence[Example]) -> float:
         return sum(example.end - example.start for example in pool) ** self._stage.sampling_exponent
 
+    def for_teacher(self) -> Iterator[Example]:
+        """Endless examples of the raw text, or else of the treebanks.
+
+        Students with one seed take the same ones first, and so share most of the teacher's work.
+        """
+        pools = self._raw_text if self._raw_text and self._raw_share else self._pools
+        weights = {name: self._weight(pool) for name, pool in pools.items()}
+        return draw(pools, weights, random.Random(f"{self._seed}/teacher"))
+
     def passes(self, history: LossHistory) -> Iterator[Pass[Example | Bundle]]:
         rng, stage = random.Random(self._seed), self._stage
         n_raw = round(self._raw_share * self.planned_length) if self._raw_text else 0
         drawn = list(islice(draw(self._pools, self.weights, rng), int(self.planned_length) - n_raw))
         if n_raw:
-            weights = {language: self._weight(pool) for language, pool in self._raw_text.items()}
-            drawn += islice(draw(self._raw_text, weights, rng), n_raw)
+            drawn += islice(self.for_teacher(), n_raw)
             rng.shuffle(drawn)
         examples: list[Example | Bundle]
         examples = [excerpt(e, rng) if rng.random() < stage.excerpts else e for e in drawn]

@@ -15,7 +15,7 @@ def distillation_inputs(recipe: Recipe) -> dict[str, str]:
     """The fingerprints of the teacher and the raw text. Settings without effect are refused."""
     settings = recipe.distillation
     if settings.teacher is None:
-        if settings.raw_text is not None or settings.gold_share:
+        if settings.raw_text is not None or settings.gold_share or settings.vector_weight:
             raise CracError("distillation needs a distillation.teacher to label its examples")
         return {}
     if "joint" not in recipe.stages:

@@ -7,7 +7,7 @@ from pathlib import Path
 import datasets
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from crac.errors import InputError
 from crac.files import atomic_path
@@ -18,8 +18,10 @@ from crac.model.heads.batch import Batch, Passage
 from crac.model.model import Model
 from crac.model.sharing.provenance import shared_fingerprint
 from crac.model.tensor_files import read_tensors, write_tensors
+from crac.training.data.encodings import EncodesSegments
 from crac.training.data.examples import Example
 from crac.training.distillation.losses import distillation_loss
+from crac.training.distillation.vectors import VectorLoss
 
 
 class Teacher:
@@ -31,6 +33,8 @@ class Teacher:
             raise InputError(folder, None, f"cannot be the teacher: {cause}")
         key = f"teacher-{shared_fingerprint(folder)}-{str(dtype).removeprefix('torch.')}"
         self._cache = Path(datasets.config.HF_DATASETS_CACHE, "crac", key)
+        self._vector_loss: VectorLoss | None = None
+        self._vector_weight = 0.0
 
     def _obstacle(self) -> str | None:
         model, student = self._model, self._student
@@ -47,14 +51,29 @@ class Teacher:
     def knows(self, treebank: str) -> bool:
         return treebank in self._model.vocabulary.treebanks
 
+    @torch.no_grad()
+    def add_vector_loss(
+        self, weight: float, encodings: EncodesSegments, sample: Sequence[Segment]
+    ) -> dict[str, nn.Parameter]:
+        """Fit it to the student's `encodings` of a sample, and return what it has to train."""
+        of_student = torch.cat([encodings([segment])[0] for segment in sample])
+        own = torch.cat(list(map(self._encode, sample)))
+        self._vector_loss = VectorLoss(of_student, own, self._model.heads)
+        self._vector_weight = weight
+        return dict(self._vector_loss.named_parameters())
+
     def loss(
         self, passages: Sequence[Passage], examples: Sequence[Example], mention_cap: float
     ) -> Tensor:
         """The student's, as from `heads_loss`. `passages` are the student's input."""
         own = Batch.of(list(map(self._passage, passages, examples)))
         finds_zeros = [example.document.zeros is not None for example in examples]
-        student = self._student.heads, Batch.of(passages)
-        return distillation_loss(student, (self._model.heads, own), finds_zeros, mention_cap)
+        batch = Batch.of(passages)
+        pairs = (self._student.heads, batch), (self._model.heads, own)
+        stats = distillation_loss(*pairs, finds_zeros, mention_cap)
+        if self._vector_loss is not None:
+            stats[:, 0] += self._vector_weight * self._vector_loss(batch, own)
+        return stats
 
     def _passage(self, passage: Passage, example: Example) -> Passage:
         """What the student lacks of the syntax or the treebank, the teacher lacks too."""

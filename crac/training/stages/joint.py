@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from statistics import mean
 
@@ -32,6 +33,7 @@ from crac.training.recipe import JointStage
 from crac.training.unfreezing import EncoderTuning
 
 _SEGMENTS_TO_STANDARDISE = 12
+_SEGMENTS_TO_FIT_VECTORS = 64
 
 
 @torch.no_grad()
@@ -112,6 +114,11 @@ def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared
         model.heads.requires_grad_(True)
         encodings = context.encodings(model.encoder, lora=tuning.lora)
         score = partial(early_stopping_score, context, model, encodings, model.config.thresholds)
+        of_vectors = {}
+        if teacher and (weight := recipe.distillation.vector_weight):
+            segments = (s for example in sampler.for_teacher() for s in example.segments)
+            sample = list(islice(segments, _SEGMENTS_TO_FIT_VECTORS))
+            of_vectors = teacher.add_vector_loss(weight, encodings, sample)
         job = Job(
             name="joint",
             model=model,
@@ -120,6 +127,7 @@ def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared
                 ({k: p for k, p in heads.items() if k not in of_zeros}, stage.head_rate),
                 (tuning.parameters, stage.encoder_rate),
                 (of_zeros, stage.head_rate if zero_rate is None else zero_rate),
+                (of_vectors, stage.head_rate),
             ],
             for_muon=tuning.for_muon,
             with_dropout=[model.heads, *tuning.with_dropout],

@@ -1,0 +1,24 @@
+"""Version 6 of run.json. Never write the samples in version-6/ again."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from crac.training.pipeline import train
+from crac.training.recipe import load_recipe
+from tests.stored.test_version_5 import predict
+
+SAMPLES = Path(__file__).resolve().with_name("version-6")
+
+
+def test_a_run_that_regresses_its_teachers_vectors_resumes(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(SAMPLES, tmp_path / "stored"))
+    for path in ("version-1/encoder", "version-1/data", "version-5/model"):
+        shutil.copytree(SAMPLES.parent / path, Path(path).name)
+    run = Path("stopped-in-joint")
+    train(load_recipe("recipe.yaml"), Path("data"), run, base="model", treebanks=["en_gum"])
+    assert "joint: resuming after step" in (run / "train.log").read_text()
+    expected = json.loads(Path("expected.json").read_bytes())[run.name]
+    assert predict(run) == pytest.approx(expected, abs=5e-3)
