@@ -16,7 +16,7 @@ from crac.model.model import CpuModel, Model
 from crac.model.storage import read_description
 from crac.scoring.scorer import Counts, counts_by_document
 from crac.training.pipeline import train
-from crac.training.pruning.curvature import Curvature
+from crac.training.pruning.curvature import Curvature, Moments
 from crac.training.pruning.selection import choose, removals
 from crac.training.recipe import load_recipe
 from tests import tiny
@@ -92,6 +92,23 @@ def test_a_pruned_model_is_pruned_further_trained_and_given_adapters(tmp_path, p
     assert (tmp_path / "treebanks/en_gum/adapter.safetensors").is_file()
     assert not (tmp_path / "stages/pruned").exists()
     assert score(tmp_path) > 80
+
+
+def test_one_example_is_enough_and_a_share_out_of_reach_is_named(
+    tmp_path, caplog, tiny_model, tiny_data
+):
+    train(pruning(0.05, "pruning.examples=1", *UNTRAINED), tiny_data, tmp_path, base=tiny_model)
+    assert "pruning.keep is 0.05, but 0.46 stays" in caplog.text
+
+
+def test_the_moments_of_nearly_constant_columns_are_exact():
+    torch.manual_seed(0)
+    rows, moments = 1000 + 0.01 * torch.randn(90, 3), Moments()
+    for part in rows.split(40):
+        moments.add(part)
+    assert torch.allclose(moments.means()[0], rows.mean(dim=0))
+    expected = rows.double().T.cov(correction=0).float()
+    assert torch.allclose(moments.covariance(), expected, atol=1e-8)
 
 
 def test_a_model_that_is_small_enough_stays_as_it_is(tmp_path, pruned, tiny_data):

@@ -17,23 +17,30 @@ _DAMPING = 0.01
 
 
 class Moments:
-    """Running sums for the covariance of one kind of rows with another, or with itself."""
+    """Running sums for the covariance of one kind of rows with another, or with itself.
+
+    They are taken about the first rows' means, or a nearly constant column's would be all rounding.
+    """
 
     def __init__(self) -> None:
         self._count, self._sums = 0, [torch.zeros(())] * 3
+        self._origins: list[Tensor] = []
 
     @torch.no_grad()
     def add(self, rows: Tensor, others: Tensor | None = None) -> None:
-        left, right = (pad_rows(own).float() for own in (rows, rows if others is None else others))
+        both = rows.float(), (rows if others is None else others).float()
+        self._origins = self._origins or [own.mean(dim=0) for own in both]
+        left, right = map(pad_rows, map(torch.sub, both, self._origins))
         new = left.sum(dim=0), right.sum(dim=0), fast_linear(left.T, right.T)
         self._sums = [part.add_(total) for part, total in zip(new, self._sums, strict=True)]
         self._count += len(rows)
 
-    def means(self) -> tuple[Tensor, Tensor]:
-        return self._sums[0] / self._count, self._sums[1] / self._count
+    def means(self) -> list[Tensor]:
+        return [own + self._sums[side] / self._count for side, own in enumerate(self._origins)]
 
     def covariance(self) -> Tensor:
-        return self._sums[2] / self._count - torch.outer(*self.means())
+        left, right, products = (total / self._count for total in self._sums)
+        return products - torch.outer(left, right)
 
 
 def damped(covariance: Tensor) -> Tensor:

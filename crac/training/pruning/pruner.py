@@ -60,7 +60,11 @@ def prune(context: RunContext, base: Path, names: Sequence[str], *, keep: float)
         sorted({*range(len(u.kept))} - gone) for u, gone in zip(before, removed, strict=True)
     ]
     # The weights at hand may have been pruned before, so they are cut by position.
-    kept = slices_of([replace(u, kept=own) for u, own in zip(before, positions, strict=True)])
+    after = [replace(u, kept=own) for u, own in zip(before, positions, strict=True)]
+    kept = slices_of(after)
+    if total(after) > keep * whole:
+        message = "pruning.keep is %g, but %.2f stays: each layer keeps a head and a few neurons"
+        logger.warning(message, keep, total(after) / whole)
     numbers = [[u.kept[i] for i in own] for u, own in zip(before, positions, strict=True)]
     for kind, own in (("heads", positions[::2]), ("neurons", positions[1::2])):
         logger.info("%s kept, by layer: %s", kind, " ".join(str(len(units)) for units in own))
