@@ -11,18 +11,16 @@ import shutil
 from pathlib import Path
 
 from crac.model import storage
-from crac.model.descriptions import MODEL_FILE, SHARED_WEIGHTS, TREEBANKS
+from crac.model.descriptions import GENERATOR, TREEBANKS
 from crac.model.sharing.history import provenance_of
 from crac.model.sharing.provenance import Named
 
 
 def bundle(run: Path, folder: Path, name: str) -> None:
     provenance = provenance_of(run)
-    shutil.rmtree(folder / TREEBANKS, ignore_errors=True)
-    if (run / TREEBANKS).is_dir():
-        shutil.copytree(run / TREEBANKS, folder / TREEBANKS)
-    for file in (*SHARED_WEIGHTS, MODEL_FILE):
-        shutil.copyfile(run / file, folder / file)
+    for part in (TREEBANKS, GENERATOR):
+        shutil.rmtree(folder / part, ignore_errors=True)
+    storage.link_model(run, storage.treebank_folders(run), folder)
     renamed = {"name": name, "base": Named(name=name), "scores": {}}
     provenance.model_copy(update=renamed).write(folder)
 
@@ -33,6 +31,8 @@ def main() -> None:
     parser.add_argument("run", type=Path)
     parser.add_argument("name", choices=folders)
     options = parser.parse_args()
+    if options.run.resolve() == folders[options.name].resolve():
+        parser.error(f"{options.run} is that model's own folder")
     bundle(options.run, folders[options.name], f"crac-{options.name}")
 
 
