@@ -169,6 +169,18 @@ def test_a_student_inherits_the_corpora_of_its_teacher(
     assert (raw_text.documents, raw_text.words, raw_text.languages) == (2, 80, ("de",))
 
 
+def test_a_teacher_or_text_that_labels_nothing_is_not_credited(
+    tmp_path, tiny_encoder, tiny_data, tiny_model
+):
+    raw = write_raw_text(tmp_path / "raw", ["de"], count=1)
+    more = ["joint.steps=1", "distillation.raw_share=0", "distillation.gold_share=1"]
+    recipe = student_recipe(tiny_encoder, tiny_model, raw, *more)
+    train(recipe, tiny_data, tmp_path / "run")
+    assert "raw text" not in {corpus.name for corpus in provenance_of(tmp_path / "run").corpora}
+    with pytest.raises(CracError, match="knows none of the treebanks"):
+        train(recipe, tiny.write_treebanks(tmp_path / "data", ["de_news"], 2), tmp_path / "other")
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
@@ -177,6 +189,13 @@ def test_a_student_inherits_the_corpora_of_its_teacher(
         (["distillation.teacher={model}"], "nothing to label"),
         (["distillation={{teacher: {model}, gold_share: 1}}", "stages=[adapt]"], "joint stage"),
         (["distillation={{teacher: {model}, raw_text: absent}}"], "absent"),
+        (
+            [
+                "distillation={{teacher: {model}, gold_share: 1, vector_weight: 1}}",
+                "joint.encoder=frozen",
+            ],
+            "not frozen",
+        ),
         (
             ["distillation={{teacher: {model}, gold_share: 1}}", "model.heads.max_span=5"],
             "max_span",

@@ -57,6 +57,13 @@ def test_padding_costs_nothing(heads):
     assert together[1].item() == pytest.approx(loss(batch(student[:4]), batch(teacher[:4])).item())
 
 
+def test_its_parameters_restore_it_whatever_it_was_fitted_to(heads):
+    student, teacher = torch.randn(90, 5), vectors(heads, 90)
+    saved, other = (VectorLoss(student[:n], teacher[:n], heads) for n in (90, 60))
+    other.load_state_dict(dict(saved.named_parameters()))
+    assert other(batch(student), batch(teacher)) == saved(batch(student), batch(teacher))
+
+
 def test_a_sample_of_one_word_gives_a_finite_loss(heads):
     student, teacher = torch.randn(9, 5), vectors(heads, 9)
     loss = VectorLoss(student[:1], teacher[:1], heads)

@@ -73,9 +73,11 @@ class JointSampler:
 
         Students with one seed take the same ones first, and so share most of the teacher's work.
         """
-        pools = self._raw_text if self._raw_text and self._raw_share else self._pools
-        weights = {name: self._weight(pool) for name, pool in pools.items()}
-        return draw(pools, weights, random.Random(f"{self._seed}/teacher"))
+        rng = random.Random(f"{self._seed}/teacher")
+        if not (self._raw_text and self._raw_share):
+            return draw(self._pools, self.weights, rng)
+        weights = {language: self._weight(pool) for language, pool in self._raw_text.items()}
+        return draw(self._raw_text, weights, rng)
 
     def passes(self, history: LossHistory) -> Iterator[Pass[Example | Bundle]]:
         rng, stage = random.Random(self._seed), self._stage

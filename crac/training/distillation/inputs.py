@@ -25,6 +25,8 @@ def distillation_inputs(recipe: Recipe) -> dict[str, str]:
             "distillation.teacher has nothing to label; "
             "set distillation.raw_text or distillation.gold_share"
         )
+    if settings.vector_weight and recipe.joint.encoder == "frozen":
+        raise CracError("distillation.vector_weight needs a joint.encoder that is not frozen")
     teacher = storage.locate(settings.teacher)
     storage.read_description(teacher)
     inputs = {"teacher": shared_fingerprint(teacher)}
@@ -37,7 +39,9 @@ def describe_teaching(recipe: Recipe) -> Teaching | None:
     teacher, raw_text = recipe.distillation.teacher, recipe.distillation.raw_text
     if teacher is None:
         return None
-    corpus = None if raw_text is None else _as_corpus(Path(raw_text), recipe.data.exclude)
+    corpus = None
+    if raw_text is not None and recipe.distillation.raw_share:
+        corpus = _as_corpus(Path(raw_text), recipe.data.exclude)
     return Teaching(provenance_with_commit(storage.locate(teacher), teacher), corpus)
 
 

@@ -55,7 +55,7 @@ class Teacher:
     def add_vector_loss(
         self, weight: float, encodings: EncodesSegments, sample: Sequence[Segment]
     ) -> dict[str, nn.Parameter]:
-        """Fit it to the student's `encodings` of a sample, and return what it has to train."""
+        """Fit it to the student's `encodings` of a sample, and return its parameters."""
         of_student = torch.cat([encodings([segment])[0] for segment in sample])
         own = torch.cat(list(map(self._encode, sample)))
         self._vector_loss = VectorLoss(of_student, own, self._model.heads)

@@ -18,7 +18,11 @@ _TINY = 1e-6
 
 
 class VectorLoss(nn.Module):
-    """Its parameters map the student's vectors to the targets. They train, and are not kept."""
+    """`weight` and `bias` train, and map the student's vectors to the targets.
+
+    Its constants are parameters too, so that checkpoints hold them and all processes get the first
+    one's. Computed anew, a direction could have the other sign.
+    """
 
     @torch.no_grad()
     def __init__(self, student: Tensor, teacher: Tensor, teacher_heads: Heads) -> None:
@@ -32,20 +36,21 @@ class VectorLoss(nn.Module):
         weight = torch.linalg.solve(gram, inputs.T @ (centred @ directions.T)).T.contiguous()
         self.weight = nn.Parameter(weight.to(device))
         self.bias = nn.Parameter(self.weight.new_zeros(len(weight)))
-        self._centre, self._spread = centre.to(device), spread.to(device)
-        self._directions = directions.to(device)
-        self._teacher_centre = teacher.mean(dim=0).to(device)
+        self.centre, self.spread, self.directions, self.teacher_centre = (
+            nn.Parameter(constant.to(device), requires_grad=False)
+            for constant in (centre, spread, directions, teacher.mean(dim=0))
+        )
 
     def forward(self, student: Batch, teacher: Batch) -> Tensor:
         """[batch]: the squared error, where a word's mean vector would have 1 on average."""
-        found = fast_linear((student.encoded - self._centre) / self._spread, self.weight, self.bias)
-        targets = fast_linear(teacher.encoded - self._teacher_centre, self._directions)
+        found = fast_linear((student.encoded - self.centre) / self.spread, self.weight, self.bias)
+        targets = fast_linear(teacher.encoded - self.teacher_centre, self.directions)
         errors = (found - targets).square().mean(dim=2)
         return (errors * to_device(student.mask, errors.device)).sum(dim=1)
 
 
 def _input_weights(heads: Heads) -> Tensor:
-    """[_, encoder_width]: the rows of every matrix that reads a word's vector."""
+    """[_, encoder_width]: the rows of the matrices that read a word's vector, and nothing else."""
     words, layers = heads.words, (m for m in heads.modules() if isinstance(m, nn.Linear))
     weights = torch.cat([layer.weight for layer in layers if layer.in_features == words.width])
     return weights[:, : len(words.spread)] / words.spread

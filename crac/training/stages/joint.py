@@ -168,6 +168,8 @@ def joint_data(
         known = list(filter(teacher.knows, names))
         found = load_raw_text(Path(settings.raw_text), model, known, recipe.data.exclude)
         raw_text = {language: cut(documents) for language, documents in found.items()}
+    if teacher and not (raw_text and settings.raw_share) and not any(map(teacher.knows, names)):
+        raise CracError("distillation.teacher knows none of the treebanks, and has no raw text")
     pools = {name: cut(context.corpus(name, model).train) for name in names}
     seed = f"{recipe.seed}/{job}"
     return JointSampler(pools, stage, seed, passages, raw_text, settings.raw_share), teacher
