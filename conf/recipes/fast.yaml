@@ -1,5 +1,5 @@
-# It makes the fast model: the default one, pruned to a quarter, and trained on. A further run starts
-# `--from` the last, with another seed, and prunes no more.
+# The fast model's first run: the default one, pruned to a quarter, and trained on. The recipe
+# `distil` goes on from it.
 version: 2
 stages: [joint]
 from_bundled: true
