@@ -30,7 +30,8 @@ class VectorLoss(nn.Module):
         super().__init__()
         device, student, teacher = student.device, student.cpu(), teacher.cpu()
         centre, spread = student.mean(dim=0), student.std(dim=0, correction=0).clamp_min(_TINY)
-        inputs, centred = (student - centre) / spread, teacher - teacher.mean(dim=0)
+        teacher_centre = teacher.mean(dim=0)
+        inputs, centred = (student - centre) / spread, teacher - teacher_centre
         directions = _directions(centred, _input_weights(teacher_heads).cpu())
         gram = inputs.T @ inputs + _RIDGE * len(inputs) * torch.eye(inputs.shape[1])
         weight = torch.linalg.solve(gram, inputs.T @ (centred @ directions.T)).T.contiguous()
@@ -38,7 +39,7 @@ class VectorLoss(nn.Module):
         self.bias = nn.Parameter(self.weight.new_zeros(len(weight)))
         self.centre, self.spread, self.directions, self.teacher_centre = (
             nn.Parameter(constant.to(device), requires_grad=False)
-            for constant in (centre, spread, directions, teacher.mean(dim=0))
+            for constant in (centre, spread, directions, teacher_centre)
         )
 
     def forward(self, student: Batch, teacher: Batch) -> Tensor:

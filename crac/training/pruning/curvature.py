@@ -28,14 +28,16 @@ class Moments:
 
     @torch.no_grad()
     def add(self, rows: Tensor, others: Tensor | None = None) -> None:
-        both = rows.float(), (rows if others is None else others).float()
-        self._origins = self._origins or [own.mean(dim=0) for own in both]
-        left, right = map(pad_rows, map(torch.sub, both, self._origins))
+        kinds = [own.float() for own in (rows, others) if own is not None]
+        self._origins = self._origins or [own.mean(dim=0) for own in kinds]
+        centred = [pad_rows(own - origin) for own, origin in zip(kinds, self._origins, strict=True)]
+        left, right = centred[0], centred[-1]
         new = left.sum(dim=0), right.sum(dim=0), fast_linear(left.T, right.T)
         self._sums = [part.add_(total) for part, total in zip(new, self._sums, strict=True)]
         self._count += len(rows)
 
     def means(self) -> list[Tensor]:
+        """One for each kind of rows."""
         return [own + self._sums[side] / self._count for side, own in enumerate(self._origins)]
 
     def covariance(self) -> Tensor:
