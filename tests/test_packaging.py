@@ -6,6 +6,7 @@ import sys
 import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
@@ -69,9 +70,10 @@ def test_the_lowest_versions_are_the_declared_bounds():
         pinned("torch")
 
 
-def test_the_wheel_holds_every_bundled_model_within_pypis_limit():
-    files = list(WheelBuilder(str(ROOT)).recurse_included_files())
+def test_the_wheel_holds_every_bundled_model_within_pypis_limit(tmp_path):
+    wheel = Path(next(WheelBuilder(str(ROOT)).build(directory=str(tmp_path))))
     models = [folder / "model.json" for folder in bundled_models().values()]
     wanted = {f"crac/_data/{path.relative_to(ROOT).as_posix()}" for path in models}
-    assert len(wanted) > 1 and wanted <= {Path(file.distribution_path).as_posix() for file in files}
-    assert sum(Path(file.path).stat().st_size for file in files) < 100e6
+    with ZipFile(wheel) as archive:
+        assert len(wanted) > 1 and wanted <= {*archive.namelist()}
+    assert wheel.stat().st_size < 100e6

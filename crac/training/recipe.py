@@ -105,6 +105,11 @@ class Distillation(Settings):
     gold_share: Share
     vector_weight: NonNegativeFloat
 
+    @property
+    def labelled_text(self) -> Path | None:
+        """The raw text, if any examples come from it."""
+        return Path(self.raw_text) if self.raw_text is not None and self.raw_share else None
+
 
 class TreebankStage(EncoderStage):
     epochs: PositiveInt

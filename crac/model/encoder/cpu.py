@@ -21,7 +21,7 @@ from crac.model.encoder.cpu_layers import WORD_EMBEDDINGS, CpuTransformer, has_p
 from crac.model.encoder.families import family_of
 from crac.model.encoder.pooling import pool_segments
 from crac.model.encoder.pretrained import CONFIG, TOKENIZER, WEIGHTS, Layout, Pretrained
-from crac.model.encoder.pruned import Slices, kept_slices
+from crac.model.encoder.pruned import Slices, kept_slices, n_layers_of
 from crac.model.encoder.stored_rows import StoredRows
 from crac.model.encoder.transformer import weight_fingerprint
 from crac.model.features.columns import Ints
@@ -137,7 +137,7 @@ class CpuEncoder:
         self.fingerprint = weight_fingerprint(
             weights.pretrained("encoder.layer.0.attention.self.query.weight")
         )
-        n_layers = config.layers or layout["num_hidden_layers"]
+        n_layers = n_layers_of(config, layout)
         self._transformer = CpuTransformer(
             layout, weights, dtype, n_layers=n_layers, pieces=weights.rows(WORD_EMBEDDINGS)
         )

@@ -49,7 +49,7 @@ def units_of(config: EncoderConfig, layout: Layout) -> list[Units]:
     whole = list(range(n_heads)), list(range(n_neurons))
     kept = [layer.numbers() for layer in config.kept]
     units = []
-    for number, (heads, neurons) in enumerate(kept or [whole] * _n_layers(config, layout)):
+    for number, (heads, neurons) in enumerate(kept or [whole] * n_layers_of(config, layout)):
         layer, width = f"encoder.layer.{number}", layout["hidden_size"] // n_heads
         qkv = tuple(f"{layer}.attention.self.{part}" for part in ("query", "key", "value"))
         units += [
@@ -85,7 +85,7 @@ def prune_modules(transformer: nn.Module, kept: Slices) -> None:
 def _fits(config: EncoderConfig, layout: Layout) -> bool:
     return (
         family_of(layout["model_type"]).has_bert_layers
-        and len(config.kept) == _n_layers(config, layout)
+        and len(config.kept) == n_layers_of(config, layout)
         and all(
             heads[-1] < layout.get("num_attention_heads", 0)
             and neurons[-1] < layout.get("intermediate_size", 0)
@@ -94,5 +94,5 @@ def _fits(config: EncoderConfig, layout: Layout) -> bool:
     )
 
 
-def _n_layers(config: EncoderConfig, layout: Layout) -> int:
+def n_layers_of(config: EncoderConfig, layout: Layout) -> int:
     return config.layers or layout["num_hidden_layers"]

@@ -74,7 +74,7 @@ class JointSampler:
         Students with one seed take the same ones first, and so share most of the teacher's work.
         """
         rng = random.Random(f"{self._seed}/teacher")
-        if not (self._raw_text and self._raw_share):
+        if not self._raw_text:
             return draw(self._pools, self.weights, rng)
         weights = {language: self._weight(pool) for language, pool in self._raw_text.items()}
         return draw(self._raw_text, weights, rng)

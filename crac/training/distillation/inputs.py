@@ -20,7 +20,7 @@ def distillation_inputs(recipe: Recipe) -> dict[str, str]:
         return {}
     if "joint" not in recipe.stages:
         raise CracError("distillation.teacher needs the joint stage")
-    if not (settings.gold_share or (settings.raw_text is not None and settings.raw_share)):
+    if not (settings.gold_share or settings.labelled_text):
         raise CracError(
             "distillation.teacher has nothing to label; "
             "set distillation.raw_text or distillation.gold_share"
@@ -36,12 +36,10 @@ def distillation_inputs(recipe: Recipe) -> dict[str, str]:
 
 
 def describe_teaching(recipe: Recipe) -> Teaching | None:
-    teacher, raw_text = recipe.distillation.teacher, recipe.distillation.raw_text
+    teacher, raw_text = recipe.distillation.teacher, recipe.distillation.labelled_text
     if teacher is None:
         return None
-    corpus = None
-    if raw_text is not None and recipe.distillation.raw_share:
-        corpus = _as_corpus(Path(raw_text), recipe.data.exclude)
+    corpus = _as_corpus(raw_text, recipe.data.exclude) if raw_text else None
     return Teaching(provenance_with_commit(storage.locate(teacher), teacher), corpus)
 
 

@@ -34,7 +34,6 @@ class Teacher:
         key = f"teacher-{shared_fingerprint(folder)}-{str(dtype).removeprefix('torch.')}"
         self._cache = Path(datasets.config.HF_DATASETS_CACHE, "crac", key)
         self._vector_loss: VectorLoss | None = None
-        self._vector_weight = 0.0
 
     def _obstacle(self) -> str | None:
         model, student = self._model, self._student
@@ -58,8 +57,7 @@ class Teacher:
         """Fit it to the student's `encodings` of a sample, and return its parameters."""
         of_student = torch.cat([encodings([segment])[0] for segment in sample])
         own = torch.cat(list(map(self._encode, sample)))
-        self._vector_loss = VectorLoss(of_student, own, self._model.heads)
-        self._vector_weight = weight
+        self._vector_loss = VectorLoss(of_student, own, self._model.heads, weight)
         return dict(self._vector_loss.named_parameters())
 
     def loss(
@@ -72,7 +70,7 @@ class Teacher:
         pairs = (self._student.heads, batch), (self._model.heads, own)
         stats = distillation_loss(*pairs, finds_zeros, mention_cap)
         if self._vector_loss is not None:
-            stats[:, 0] += self._vector_weight * self._vector_loss(batch, own)
+            stats[:, 0] += self._vector_loss(batch, own)
         return stats
 
     def _passage(self, passage: Passage, example: Example) -> Passage:

@@ -25,9 +25,12 @@ class VectorLoss(nn.Module):
     """
 
     @torch.no_grad()
-    def __init__(self, student: Tensor, teacher: Tensor, teacher_heads: Heads) -> None:
+    def __init__(
+        self, student: Tensor, teacher: Tensor, teacher_heads: Heads, scale: float = 1.0
+    ) -> None:
         """Both have the vectors of the same words. The map starts as their ridge regression."""
         super().__init__()
+        self._scale = scale
         device, student, teacher = student.device, student.cpu(), teacher.cpu()
         centre, spread = student.mean(dim=0), student.std(dim=0, correction=0).clamp_min(_TINY)
         teacher_centre = teacher.mean(dim=0)
@@ -43,11 +46,11 @@ class VectorLoss(nn.Module):
         )
 
     def forward(self, student: Batch, teacher: Batch) -> Tensor:
-        """[batch]: the squared error, where a word's mean vector would have 1 on average."""
+        """[batch]: the squared error, where a word's mean vector would have `scale` on average."""
         found = fast_linear((student.encoded - self.centre) / self.spread, self.weight, self.bias)
         targets = fast_linear(teacher.encoded - self.teacher_centre, self.directions)
         errors = (found - targets).square().mean(dim=2)
-        return (errors * to_device(student.mask, errors.device)).sum(dim=1)
+        return self._scale * (errors * to_device(student.mask, errors.device)).sum(dim=1)
 
 
 def _input_weights(heads: Heads) -> Tensor:

@@ -164,11 +164,11 @@ def joint_data(
     teacher, raw_text = None, {}
     if settings.teacher is not None:
         teacher = Teacher(locate(settings.teacher), model, context.distributed.dtype)
-    if teacher and settings.raw_text is not None:
+    if teacher and settings.labelled_text:
         known = list(filter(teacher.knows, names))
-        found = load_raw_text(Path(settings.raw_text), model, known, recipe.data.exclude)
+        found = load_raw_text(settings.labelled_text, model, known, recipe.data.exclude)
         raw_text = {language: cut(documents) for language, documents in found.items()}
-    if teacher and not (raw_text and settings.raw_share) and not any(map(teacher.knows, names)):
+    if teacher and not raw_text and not any(map(teacher.knows, names)):
         raise CracError("distillation.teacher knows none of the treebanks, and has no raw text")
     pools = {name: cut(context.corpus(name, model).train) for name in names}
     seed = f"{recipe.seed}/{job}"
