@@ -82,6 +82,7 @@ joint:                      # the encoder and the heads, on all treebanks
   sampling_weights: {}      # and to its factor here, such as {hu_korkor: 2}
   add_zero_head: false      # with --from: give a model that has no zero head a new one
   add_modifier_features: false  # with --from: the same for model.heads.modifier_features
+  link_threshold: null      # replaces model.thresholds.link, also that of a model named by --from
   excerpts: 0.0             # share of examples cut to a few sentences, as short texts are
   passages: 0.0             # share of examples that are a dozen everyday texts from passages/
   fit_confidence: false     # at the end, calibrate confidences on each dev set's first dev_words

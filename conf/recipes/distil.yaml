@@ -14,6 +14,7 @@ joint:
      sl_senticoref: 0.25}
   excerpts: 0.08
   passages: 0.12
+  link_threshold: -0.5
   fit_confidence: true
   windows: 2
   batch: 4

@@ -85,6 +85,7 @@ class JointStage(EncoderStage):
     sampling_weights: dict[str, PositiveFloat]
     add_zero_head: bool
     add_modifier_features: bool
+    link_threshold: float | None
     zero_head_rate: NonNegativeFloat | None
     excerpts: Share
     passages: Share

@@ -21,7 +21,7 @@ from crac.names import legible
 from crac.scoring.scorer import Counts
 from crac.training.recipe import Recipe, flatten
 
-FORMAT = 6
+FORMAT = 7
 RECORD = "run.json"
 _SCORES = "scores.json"
 _LOCK = ".lock"
@@ -60,6 +60,7 @@ _BEFORE_FORMAT: dict[int, dict[str, Any]] = {
     },
     5: {"pruning": {"keep": None, "examples": 300}},
     6: {"distillation": {"vector_weight": 0.0}},
+    7: {"joint": {"link_threshold": None}},
 }
 """What each format added, with the values under which a run trains as it did before."""
 

@@ -13,8 +13,9 @@ from tests.stored.test_version_5 import predict
 SAMPLES = Path(__file__).resolve().with_name("version-6")
 
 
-def test_a_run_that_regresses_its_teachers_vectors_resumes(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(SAMPLES, tmp_path / "stored"))
+def resume(samples, tmp_path, monkeypatch):
+    """Finish a copy of the stopped run, which must then predict as recorded."""
+    monkeypatch.chdir(shutil.copytree(samples, tmp_path / "stored"))
     for path in ("version-1/encoder", "version-1/data", "version-5/model"):
         shutil.copytree(SAMPLES.parent / path, Path(path).name)
     run = Path("stopped-in-joint")
@@ -22,3 +23,8 @@ def test_a_run_that_regresses_its_teachers_vectors_resumes(tmp_path, monkeypatch
     assert "joint: resuming after step" in (run / "train.log").read_text()
     expected = json.loads(Path("expected.json").read_bytes())[run.name]
     assert predict(run) == pytest.approx(expected, abs=5e-3)
+    return run
+
+
+def test_a_run_that_regresses_its_teachers_vectors_resumes(tmp_path, monkeypatch):
+    resume(SAMPLES, tmp_path, monkeypatch)

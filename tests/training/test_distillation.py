@@ -21,6 +21,7 @@ from crac.scoring.scorer import Counts, counts_by_document
 from crac.training.distillation.losses import distillation_loss, draw_clusterings
 from crac.training.distillation.raw_text import load_raw_text
 from crac.training.pipeline import train
+from crac.training.recipe import load_recipe
 from tests import tiny
 
 
@@ -167,6 +168,18 @@ def test_a_student_inherits_the_corpora_of_its_teacher(
     assert "teacher" not in (corpora["en_gum"].note or "")
     raw_text = corpora["raw text"]
     assert (raw_text.documents, raw_text.words, raw_text.languages) == (2, 80, ("de",))
+
+
+def test_the_default_models_recipe_prunes_distils_and_adapts_in_one_run(
+    tmp_path, tiny_data, tiny_model
+):
+    raw, run = write_raw_text(tmp_path / "raw", ["de"], count=2), tmp_path / "run"
+    settings = [f"distillation={{teacher: {tiny_model}, raw_text: {raw}}}", "pruning.examples=8"]
+    settings += ["joint={steps: 2, passages: 0}"]
+    recipe = load_recipe("distil-default", [*tiny.quick_overrides(), *settings])
+    train(recipe, tiny_data, run, base=tiny_model, treebanks=["en_gum"])
+    assert Model(run).config.encoder.kept and (run / "treebanks/en_gum").is_dir()
+    assert "raw text" in {corpus.name for corpus in provenance_of(run).corpora}
 
 
 def test_a_teacher_or_text_that_labels_nothing_is_not_credited(

@@ -101,9 +101,15 @@ def _with_heads(config: ModelConfig, **settings: bool) -> ModelConfig:
     return config.model_copy(update={"heads": config.heads.model_copy(update=settings)})
 
 
+def _with_thresholds(config: ModelConfig, **settings: object) -> ModelConfig:
+    return config.model_copy(update={"thresholds": config.thresholds.model_copy(update=settings)})
+
+
 def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared:
     recipe, stage = context.recipe, context.recipe.joint
     model = context.load_model(base)
+    if stage.link_threshold is not None:
+        model.config = _with_thresholds(model.config, link=stage.link_threshold)
     sampler, teacher = joint_data(context, model, names, stage, "joint")
     corpora = [context.read_corpus(name, model.encoder.splitter) for name in names]
     with_dev = [corpus for corpus in corpora if corpus.dev]
@@ -145,9 +151,7 @@ def train_joint(context: RunContext, base: Path, names: Sequence[str]) -> Shared
     config = model.config
     if stage.fit_confidence:
         model.requires_grad_(False).encoder.set_deltas(encoder)
-        fitted = {"confidence": fit_confidence(context, model, with_dev)}
-        thresholds = config.thresholds.model_copy(update=fitted)
-        config = config.model_copy(update={"thresholds": thresholds})
+        config = _with_thresholds(config, confidence=fit_confidence(context, model, with_dev))
     description = model.shared.description.model_copy(
         update={"joint": True, "vocabulary": vocabulary, "config": config}
     )
