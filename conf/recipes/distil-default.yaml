@@ -1,5 +1,5 @@
-# The default model's last run. It prunes the model that --from names, distils the large model into it
-# on distillation.raw_text, and trains the adapters. Start one process on each of two cores.
+# It makes the next default model: it prunes the model that --from names, distils the large model into
+# it on distillation.raw_text, and trains the adapters. Start one process on each of two cores.
 version: 2
 seed: 1
 cache_gb: 0.5
