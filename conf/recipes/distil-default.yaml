@@ -15,6 +15,7 @@ joint:
      hu_korkor: 2, nl_openboek: 0.5, no_bokmaalnarc: 1.4, no_nynorsknarc: 1.4, sl_senticoref: 0.25}
   excerpts: 0.08
   passages: 0.12
+  link_threshold: -0.5
   fit_confidence: true
   windows: 2
   batch: 6

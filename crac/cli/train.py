@@ -37,10 +37,10 @@ def train(
     """Train a model, or fine-tune one."""
     from crac.corpus.files.protection import check_writable_folder
     from crac.corpus.files.treebanks import find_treebanks
-    from crac.training.recipe import load_recipe
+    from crac.training.series import load_series, train_series
 
-    settings = load_recipe(recipe, overrides or ())
-    if base is not None or settings.from_bundled:
+    series = load_series(recipe, overrides or ())
+    if base is not None or series[0].from_bundled:
         for override in overrides or ():
             if override.startswith(("model.", "model=")):
                 raise CracError(
@@ -50,16 +50,16 @@ def train(
     check_writable_folder(out)
 
     from crac.report.training_tables import generator_table, score_table
-    from crac.training import pipeline, run
+    from crac.training import run
 
-    pipeline.train(settings, data, out, base=base, treebanks=treebank or (), device=device)
+    train_series(series, data, out, base=base, treebanks=treebank or (), device=device)
     if os.environ.get("RANK", "0") != "0":
         return
     scores = run.read_scores(out)
     for table in (score_table(scores), generator_table(scores)) if scores else ():
         if table is not None:
             table.show(console.out)
-    if not scores and "calibrate" in settings.stages:
+    if not scores and "calibrate" in series[-1].stages:
         console.out.print("There is no score: that takes a dev set, or two documents to train on.")
     for line in (
         f"The model is in {out}. Use it with:",

@@ -1,6 +1,6 @@
 """Recipes: conf/default.yaml, a recipe file over it, and `key=value` overrides over both."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -31,6 +31,7 @@ StageName = Literal["joint", "generator", "adapt", "tune", "calibrate"]
 _Name = Annotated[str, BeforeValidator(lambda name: "no" if name is False else name)]
 _DEFAULTS_OF_VERSION_1 = {"model": {"heads": {"zeros": False}}, "objective": {"bare_zeros": 0.0}}
 """Where they differ from today's, so that an older recipe trains the model that it always did."""
+SERIES_KEY = "runs"
 _OMEGACONF_ERRORS = (OmegaConfBaseException, RecursionError)
 
 
@@ -166,11 +167,22 @@ def recipe_names() -> list[str]:
 
 def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
     """`name` is that of a recipe in conf/recipes, or the path of a YAML file."""
-    path = _find(name)
+    return layered_recipe(find_recipe(name), overrides)
+
+
+def layered_recipe(
+    path: Path, overrides: Sequence[str], changes: Mapping[str, Any] | None = None, origin: str = ""
+) -> Recipe:
+    """`changes` lie between the file and the overrides. A message says they are from `origin`."""
     layers = [_read(CONF / "default.yaml"), _read(path)]
+    if SERIES_KEY in layers[1]:
+        raise InputError(path, None, "is a series of runs, and a single run's recipe is needed")
     if not OmegaConf.is_interpolation(layers[1], "version") and layers[1].get("version") == 1:
         layers.insert(1, OmegaConf.create(_DEFAULTS_OF_VERSION_1))
     _check(layers, str(path))
+    if changes:
+        layers.append(_layer(dict(changes), origin))
+        _check(layers, origin)
     for override in overrides:
         key, equals, value = override.partition("=")
         if not (key and equals):
@@ -197,12 +209,13 @@ def flatten(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-def _find(name: str | Path) -> Path:
+def find_recipe(name: str | Path, folder: Path = Path()) -> Path:
+    """A relative path starts from `folder`."""
     names = recipe_names()
     if name in names:
         return CONF / "recipes" / f"{name}.yaml"
-    if Path(name).is_file():
-        return Path(name)
+    if (folder / name).is_file():
+        return folder / name
     close = get_close_matches(str(name), names, n=1)
     hint = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(names)}"
     raise CracError(f"'{name}' is neither a recipe nor a file; {hint}")
@@ -212,10 +225,14 @@ def _read(path: Path) -> DictConfig:
     values = read_yaml(path) or {}
     if not isinstance(values, dict):
         raise InputError(path, None, "a recipe must be a YAML mapping of keys to values")
+    return _layer(values, str(path))
+
+
+def _layer(values: dict[str, Any], origin: str) -> DictConfig:
     try:
         return OmegaConf.create(values)
     except _OMEGACONF_ERRORS as error:
-        raise InputError(path, None, str(error).splitlines()[0]) from error
+        raise InputError(origin, None, str(error).splitlines()[0]) from error
 
 
 def _check(layers: list[DictConfig], origin: str) -> Recipe:

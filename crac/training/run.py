@@ -23,6 +23,8 @@ from crac.training.recipe import Recipe, flatten
 
 FORMAT = 7
 RECORD = "run.json"
+EARLIER = "earlier"
+"""In the folder of a series, it holds the runs before the last."""
 _SCORES = "scores.json"
 _LOCK = ".lock"
 _LIBRARIES = ("torch", "transformers", "adapters", "peft", "accelerate", "datasets")
@@ -110,7 +112,7 @@ def groups_as_started(
 @contextmanager
 def claim(folder: Path, recipe: Recipe, inputs: dict[str, Any]) -> Iterator[None]:
     """Hold a folder for a new run, or for the same run again; refuse any other."""
-    if not (folder / RECORD).is_file() and any(folder.glob("[!.]*")):
+    if not (folder / RECORD).is_file() and {*folder.glob("[!.]*")} - {folder / EARLIER}:
         raise InputError(folder, None, "holds files that are not a run; choose another --out")
     with exclusively(folder):
         remove_drafts(folder)

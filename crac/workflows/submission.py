@@ -176,10 +176,9 @@ def _check_edition(files: list[DataFile], named: Edition | None) -> Edition:
 def _train(
     recipe: str, overrides: Sequence[str], data: Path, out: Path, device: str | None
 ) -> Path:
-    from crac.training.pipeline import train
-    from crac.training.recipe import load_recipe
+    from crac.training.series import load_series, train_series
 
-    train(load_recipe(recipe, overrides), data, out, device=device)
+    train_series(load_series(recipe, overrides), data, out, device=device)
     return out
 
 

@@ -2,12 +2,13 @@ import pytest
 
 from crac.errors import CracError
 from crac.training.recipe import load_recipe, recipe_names
+from crac.training.series import load_series
 
 
 @pytest.mark.parametrize("name", recipe_names())
 def test_a_bundled_recipe_takes_overrides(name):
-    recipe = load_recipe(name, ["seed=7", "joint.head_rate=3e-4", "stages=[tune]"])
-    assert (recipe.seed, recipe.joint.head_rate, recipe.stages) == (7, 3e-4, ("tune",))
+    for recipe in load_series(name, ["seed=7", "joint.head_rate=3e-4", "stages=[tune]"]):
+        assert (recipe.seed, recipe.joint.head_rate, recipe.stages) == (7, 3e-4, ("tune",))
 
 
 def test_the_papers_recipes_hold_their_settings():
