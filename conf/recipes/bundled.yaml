@@ -1,4 +1,4 @@
-# It makes the bundled model: as `cpu`, deeper and for longer. Start one process on each of two cores.
+# The first run of default-model: as `cpu`, deeper and for longer. Start one process on each of two cores.
 #
 # A second seed moves the mean dev score of a short run by 0.7. These gain no more than that, so they
 # are left out: all 12 layers, LoRA of rank 96, label smoothing, weight averaging, flatter sampling,

@@ -1,4 +1,4 @@
-# It makes the next default model: it prunes the model that --from names, distils the large model into
+# The last run of default-model. It prunes the model that --from names, distils the large model into
 # it on distillation.raw_text, and trains the adapters. Start one process on each of two cores.
 version: 2
 seed: 1

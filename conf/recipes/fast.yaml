@@ -1,5 +1,5 @@
-# The fast model's first run: the default one, pruned to a quarter, and trained on. The recipe
-# `distil` goes on from it.
+# Prunes a model to a quarter, and trains it on. Without --from, that is the default model. In
+# fast-model, the recipe `distil` follows it.
 version: 2
 stages: [joint]
 from_bundled: true

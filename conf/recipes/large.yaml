@@ -1,5 +1,5 @@
-# It makes the large model, in runs of about two and a half hours of one core. Each further run
-# starts `--from` the last, with another seed, and merges its LoRA into the stored one.
+# One run of large-model, of about two and a half hours of one core. Each further run starts
+# `--from` the last, with another seed, and merges its LoRA into the stored one.
 version: 2
 stages: [joint]
 cache_gb: 4.0

@@ -117,7 +117,9 @@ def _describe_error(error: CracError | OSError) -> str:
 
 def main() -> None:
     # Collecting among the objects of torch's and spaCy's imports takes a second, and frees nothing.
-    gc.set_threshold(100_000)
+    # So the first collection waits until well after them.
+    gc.set_threshold(2_000_000)
+    gc.callbacks.append(lambda *_: gc.set_threshold(100_000))
     atexit.register(gc.freeze)
     escape_unprintable()
     _show_warnings_plainly()

@@ -12,7 +12,6 @@ FOLDER = Path(__file__).with_name("everyday")
 CASES = everyday.read_json_cases(FOLDER / "failing.jsonl")
 TURNS = [json.loads(line) for line in (FOLDER / "speakers.jsonl").read_bytes().splitlines()]
 MISSED = {
-    "We ordered a pizza with olives, no onions. It was cold.": "the model misses this link",
     "Who wrote this note? Was it Helen?": "the model links this 'it' to the note",
 }
 
