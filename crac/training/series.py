@@ -27,7 +27,7 @@ def load_series(name: str | Path, overrides: Sequence[str] = ()) -> list[Recipe]
     path = find_recipe(name)
     if not isinstance(values := read_yaml(path), dict) or SERIES_KEY not in values:
         return [load_recipe(name, overrides)]
-    runs, series = load_yaml(_Series, path).runs, []
+    runs = load_yaml(_Series, path).runs
     files = [find_recipe(run.recipe, path.parent) for run in runs]
     origins = [f"{path}, run {number}" for number in range(1, len(runs) + 1)]
     taught = [
@@ -36,6 +36,7 @@ def load_series(name: str | Path, overrides: Sequence[str] = ()) -> list[Recipe]
     ]
     # A run without a teacher would refuse the raw text that is meant for a later one.
     others = [own for own in overrides if not own.startswith(("distillation.", "distillation="))]
+    series: list[Recipe] = []
     for file, run, origin, has_teacher in zip(files, runs, origins, taught, strict=True):
         if series and "model" in run.set:
             cause = "model: a model that is trained further keeps its own settings"

@@ -13,16 +13,24 @@ from tests.stored.test_version_5 import predict
 SAMPLES = Path(__file__).resolve().with_name("version-6")
 
 
-def resume(samples, tmp_path, monkeypatch):
-    """Finish a copy of the stopped run, which must then predict as recorded."""
+def enter_copy(samples, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(samples, tmp_path / "stored"))
     for path in ("version-1/encoder", "version-1/data", "version-5/model"):
         shutil.copytree(SAMPLES.parent / path, Path(path).name)
+
+
+def assert_resumed(run):
+    assert "joint: resuming after step" in (run / "train.log").read_text()
+    expected = json.loads(Path("expected.json").read_bytes())["stopped-in-joint"]
+    assert predict(run) == pytest.approx(expected, abs=5e-3)
+
+
+def resume(samples, tmp_path, monkeypatch):
+    """Finish a copy of the stopped run, which must then predict as recorded."""
+    enter_copy(samples, tmp_path, monkeypatch)
     run = Path("stopped-in-joint")
     train(load_recipe("recipe.yaml"), Path("data"), run, base="model", treebanks=["en_gum"])
-    assert "joint: resuming after step" in (run / "train.log").read_text()
-    expected = json.loads(Path("expected.json").read_bytes())[run.name]
-    assert predict(run) == pytest.approx(expected, abs=5e-3)
+    assert_resumed(run)
     return run
 
 
