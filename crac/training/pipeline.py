@@ -20,7 +20,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from crac.corpus.catalog import load_groups
-from crac.corpus.files.treebanks import find_treebanks, without
+from crac.corpus.files.treebanks import TreebankFiles, find_treebanks, without
 from crac.errors import CracError
 from crac.files import atomic_path
 from crac.model import storage
@@ -31,6 +31,7 @@ from crac.model.inventory import has_fingerprint
 from crac.model.memory import explaining_out_of_memory
 from crac.model.sharing.card import describe_run
 from crac.model.sharing.history import starting_provenance
+from crac.model.sharing.provenance import Provenance
 from crac.model.storage import Shared, Specialisation, StoredGenerator
 from crac.training import run
 from crac.training.context import RunContext
@@ -127,11 +128,17 @@ def train(
             present = {n: {m: w for m, w in g.items() if m in files} for n, g in others.items()}
             with explaining_out_of_memory(distributed.device, _FOR_ANY_STAGE):
                 _Pipeline(RunContext(recipe, files, distributed, out, cache), present).run(start)
-        if distributed.is_main_process:
-            describe_run(out, earlier, files, partial(describe_teaching, recipe))
-            intermediate = ("base", "pruned", GENERATOR, *_TREEBANK_STAGES)
-            for scratch in ("checkpoints", *(f"stages/{stage}" for stage in intermediate)):
-                shutil.rmtree(out / scratch, ignore_errors=True)
+        # The others wait, since the next run of a series reads this folder.
+        distributed.on_main(lambda: _finish(out, recipe, earlier, files))
+
+
+def _finish(
+    out: Path, recipe: Recipe, earlier: Provenance | None, files: dict[str, TreebankFiles]
+) -> None:
+    describe_run(out, earlier, files, partial(describe_teaching, recipe))
+    intermediate = ("base", "pruned", GENERATOR, *_TREEBANK_STAGES)
+    for scratch in ("checkpoints", *(f"stages/{stage}" for stage in intermediate)):
+        shutil.rmtree(out / scratch, ignore_errors=True)
 
 
 class _Pipeline:

@@ -12,6 +12,7 @@ from crac.training.recipe import load_recipe
 from crac.training.series import load_series, train_series
 from tests import tiny
 from tests.training.test_distillation import write_raw_text
+from tests.training.test_survival import launch_two_processes
 
 TWO_RUNS = """\
 version: 1
@@ -76,6 +77,15 @@ def test_a_stopped_series_goes_on_after_its_finished_runs(
     weights = [(own / "encoder.safetensors").read_bytes() for own in (out, out / "earlier/1")]
     assert weights[0] == weights[1]
     assert json.loads((out / "earlier/1/run.json").read_text())["recipe"]["seed"] == 3
+
+
+def test_two_processes_train_a_series(tmp_path, two_runs, tiny_encoder, tiny_data):
+    out = tmp_path / "run"
+    command = ["train", two_runs, "--data", tiny_data, "--out", out, "--treebank", "en_gum"]
+    launch_two_processes("-m", "crac", *command, *tiny.overrides(tiny_encoder))
+    assert (out / "treebanks/en_gum").is_dir() and len(provenance_of(out).trainings) == 2
+    for folder in (out / "earlier/1", out):
+        assert json.loads((folder / "run.json").read_text())["processes"] == 2
 
 
 def test_what_would_stop_the_last_run_is_refused_before_the_first(tmp_path, two_runs, tiny_data):

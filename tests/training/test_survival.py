@@ -95,6 +95,16 @@ def command(encoder, data, out, *more):
     return ["-m", "crac", *arguments, *tiny.overrides(encoder), *SETTINGS, *more]
 
 
+def launch_two_processes(*arguments):
+    launch = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--rdzv-backend=c10d"]
+    launch += ["--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
+    subprocess.run(
+        [sys.executable, *launch, *arguments],
+        check=True,
+        env=os.environ | {"GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"},
+    )
+
+
 def test_a_killed_run_holds_its_folder_until_then_and_resumes(
     go, unbroken, tmp_path, tiny_encoder, tiny_data
 ):
@@ -116,13 +126,7 @@ def test_two_processes_train_as_one_does_with_their_batch(go, tmp_path, tiny_enc
     settings += ["model.heads.dropout=0"]  # its masks depend on what shares a batch
     settings += [f"{stage}.batch=2" for stage in ("joint", "adapt", "tune")]
     one, two = tmp_path / "one", tmp_path / "two"
-    launch = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--rdzv-backend=c10d"]
-    launch += ["--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
-    subprocess.run(
-        [sys.executable, *launch, *command(tiny_encoder, tiny_data, two, *settings)],
-        check=True,
-        env=os.environ | {"GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"},
-    )
+    launch_two_processes(*command(tiny_encoder, tiny_data, two, *settings))
     go(one, *settings)
 
     def hardest(folder):
