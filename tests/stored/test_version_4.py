@@ -13,6 +13,7 @@ import crac
 from crac.model.relisting import relist
 from crac.training.pipeline import train
 from crac.training.recipe import load_recipe
+from tests.stored.copies import enter_copy
 
 SAMPLES = Path(__file__).resolve().with_name("version-4")
 TEXT = "Anna sees the lamp. Emil likes her. he paints the lamp. she sees the book."
@@ -21,9 +22,7 @@ TEXT = "Anna sees the lamp. Emil likes her. he paints the lamp. she sees the boo
 @pytest.fixture(autouse=True)
 def stored(tmp_path, tiny_encoder, monkeypatch):
     """A copy of the samples, beside the pretrained models and the data of version 1."""
-    monkeypatch.chdir(shutil.copytree(SAMPLES, tmp_path / "stored"))
-    for name in ("encoder", "t5", "data"):
-        shutil.copytree(SAMPLES.with_name("version-1") / name, name)
+    enter_copy(SAMPLES, tmp_path, monkeypatch, "version-1/t5")
 
 
 def predict(model, adapter=None):

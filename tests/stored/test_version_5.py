@@ -1,7 +1,6 @@
 """Version 5 of model.json and run.json. Never write the samples in version-5/ again."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
@@ -9,6 +8,7 @@ import pytest
 import crac
 from crac.training.pipeline import train
 from crac.training.recipe import load_recipe
+from tests.stored.copies import enter_copy
 
 SAMPLES = Path(__file__).resolve().with_name("version-5")
 TEXT = "Anna sees the lamp. Emil likes her. he paints the lamp. she sees the book."
@@ -17,9 +17,7 @@ TEXT = "Anna sees the lamp. Emil likes her. he paints the lamp. she sees the boo
 @pytest.fixture(autouse=True)
 def stored(tmp_path, tiny_encoder, monkeypatch):
     """A copy of the samples, beside the encoder and the data of version 1."""
-    monkeypatch.chdir(shutil.copytree(SAMPLES, tmp_path / "stored"))
-    for name in ("encoder", "data"):
-        shutil.copytree(SAMPLES.with_name("version-1") / name, name)
+    enter_copy(SAMPLES, tmp_path, monkeypatch)
 
 
 def predict(model):

@@ -1,22 +1,16 @@
 """Version 6 of run.json. Never write the samples in version-6/ again."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
 
 from crac.training.pipeline import train
 from crac.training.recipe import load_recipe
+from tests.stored.copies import enter_copy
 from tests.stored.test_version_5 import predict
 
 SAMPLES = Path(__file__).resolve().with_name("version-6")
-
-
-def enter_copy(samples, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(samples, tmp_path / "stored"))
-    for path in ("version-1/encoder", "version-1/data", "version-5/model"):
-        shutil.copytree(SAMPLES.parent / path, Path(path).name)
 
 
 def assert_resumed(run):
@@ -27,7 +21,7 @@ def assert_resumed(run):
 
 def resume(samples, tmp_path, monkeypatch):
     """Finish a copy of the stopped run, which must then predict as recorded."""
-    enter_copy(samples, tmp_path, monkeypatch)
+    enter_copy(samples, tmp_path, monkeypatch, "version-5/model")
     run = Path("stopped-in-joint")
     train(load_recipe("recipe.yaml"), Path("data"), run, base="model", treebanks=["en_gum"])
     assert_resumed(run)
