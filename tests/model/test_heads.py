@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
 from crac.corpus.document import Document, Sentence, Word
 from crac.corpus.heads import tree_head
 from crac.model.features.columns import Col, without_syntax
-from crac.model.features.pairs import Category, Pairs, describe_mentions
+from crac.model.features.pairs import MENTION_ROW, Category, Pairs, describe_mentions
 from crac.model.features.spans import Spans
 from crac.model.heads import extractor
 from crac.model.heads.batch import Batch, Passage
@@ -101,3 +103,19 @@ def test_scoring_the_last_mentions_alone_gives_their_rows_of_the_whole(model):
     whole, last = (model.heads.score_antecedents(vectors, [rows], first) for first in (0, 10))
     assert torch.allclose(whole.logits[:, 10:], last.logits, atol=1e-4)
     assert torch.allclose(whole.final[:, 10:, :10], last.final[:, :, :10], atol=1e-4)
+
+
+BAGS = st.lists(st.lists(st.integers(0, 6), min_size=8, max_size=8), max_size=7)
+
+
+@given(BAGS.filter(len), BAGS, st.integers(0, 1))
+def test_overlap_counts_the_different_stems_that_two_bags_share(first, second, first_anaphor):
+    examples = [np.zeros(len(bags), dtype=MENTION_ROW) for bags in (first, second)]
+    for rows, bags in zip(examples, (first, second), strict=True):
+        rows["bag"] = np.reshape(bags, (-1, 8))
+    pairs = Pairs(examples, first_anaphor)
+    for number, bags in enumerate((first, second)):
+        stems, count = [set(bag) - {0} for bag in bags], len(bags)
+        assert pairs.bag_sizes[number, :count].tolist() == list(map(len, stems))
+        expected = [[len(a & b) for b in stems] for a in stems[first_anaphor:]]
+        assert pairs.overlap[number, : len(expected), :count].tolist() == expected

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from crac.model.features.columns import Col, Ints, is_pronoun
 from crac.model.features.spans import Spans
@@ -94,11 +93,11 @@ class Pairs:
         self.overlap = np.zeros((shape[0], shape[1] - first_anaphor, shape[1]), dtype=np.int8)
         """How many stems two bags share."""
         for example, rows in enumerate(mentions):
-            bags, count = _bags(rows), len(rows)
+            (bags, holders), count = _bags(rows), len(rows)
             self.mentions[example, :count] = rows
-            self.bag_sizes[example, :count] = np.diff(bags.indptr)
-            shared = (bags[first_anaphor:] @ bags.T).toarray()
-            self.overlap[example, : len(shared), :count] = shared
+            self.bag_sizes[example, :count] = np.count_nonzero(bags, axis=1)
+            for stems in bags[first_anaphor:].T:
+                self.overlap[example, : len(stems), :count] += holders[stems]
         mask = np.arange(shape[1]) < np.array([len(rows) for rows in mentions])[:, None]
         self.is_earlier = np.greater(*self._sides(self.mentions["index"]))
         self.is_earlier &= np.logical_and(*self._sides(mask))
@@ -125,9 +124,15 @@ class Pairs:
         return values[:, self.first_anaphor :, None], values[:, None]
 
 
-def _bags(mentions: np.ndarray) -> csr_array:
-    """[n_mentions, n_stems]: 1 where the mention's bag holds the stem."""
-    row, slot = np.nonzero(mentions["bag"])
-    stems, stem = np.unique(mentions["bag"][row, slot], return_inverse=True)
-    bags = csr_array((np.ones(len(row), bool), (row, stem)), (len(mentions), len(stems)))
-    return bags.astype(np.int8)
+def _bags(mentions: np.ndarray) -> tuple[Ints, np.ndarray]:
+    """Each bag's different stems, numbered from 1, and [1 + n_stems, n_mentions]: who holds each.
+
+    The number 0 is padding, which no mention holds.
+    """
+    bags = np.sort(mentions["bag"], axis=1)
+    bags[:, 1:] *= bags[:, 1:] != bags[:, :-1]
+    stems = np.union1d(bags, [0])
+    bags = np.searchsorted(stems, bags)
+    holders = np.zeros((len(stems), len(mentions)), dtype=np.int8)
+    holders[bags, np.arange(len(bags))[:, None]] = bags > 0
+    return bags, holders
