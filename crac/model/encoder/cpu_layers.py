@@ -165,12 +165,12 @@ class _Layer:
 
     def __call__(self, hidden: Tensor, lengths: list[int]) -> Tensor:
         first, second = self.attention, self.feed_forward
-        hidden = first.norm(hidden + first.output(first.activations(hidden, lengths)))
-        hidden = hidden + second.output(second.activations(hidden, lengths))
+        hidden = first.norm(first.output(first.activations(hidden, lengths)).float().add_(hidden))
+        hidden = second.output(second.activations(hidden, lengths)).float().add_(hidden)
         if self._adapter:
             down, down_bias, up, up_bias = (tensor.to(self._dtype) for tensor in self._adapter)
             bottleneck = linear(second.norm(hidden).to(self._dtype), down, down_bias).relu()
-            hidden = hidden + linear(bottleneck, up, up_bias)
+            hidden = linear(bottleneck, up, up_bias).float().add_(hidden)
         return second.norm(hidden)
 
 
