@@ -3,7 +3,10 @@
 import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import torch
@@ -16,25 +19,28 @@ from crac.inference.decoding.decoder import DocumentDecoder
 from crac.inference.decoding.proposals import Proposal, propose
 from crac.inference.member import EnsembleMember, open_model
 from crac.inference.routing import ModelTreebanks, Route
+from crac.inference.threads import map_on_cores, n_workers
 from crac.model.features.featurise import aligned_segments
-from crac.model.features.windows import Segment
+from crac.model.features.windows import Segment, cpu_batches
 from crac.model.generator.generator import Generator
 from crac.model.hardware import DTYPES, choose_device, choose_precision
 from crac.model.memory import BatchLimit, explaining_out_of_memory
-from crac.model.model import BaseModel
+from crac.model.model import BaseModel, CpuModel
 from crac.model.sharing.exported import ExportedAdapter
 from crac.model.storage import GENERATOR, TREEBANKS, locate, read_description
 
 logger = logging.getLogger(__name__)
 
 # How much text is sorted into batches at once: it bounds memory and how far input is read ahead.
-_WORDS_AHEAD = {"cpu": 3000, "accelerator": 100_000}
+_WORDS_PER_WORKER, _WORDS_PER_ACCELERATOR = 3000, 100_000
 _MOST_DOCUMENTS_AHEAD = 4096
 _TO_SAVE_MEMORY = "free some, or choose a smaller model or the device cpu"
 
 Sources = str | Path | Sequence[str | Path] | None
 _Item = tuple[DocumentDecoder, tuple[Segment, ...]]
 """A segment as each member of the ensemble cuts it. An item without any ends its document."""
+_Encoded = tuple[tuple[Tensor, ...], Proposal | None]
+"""Each member's word vectors of a segment, and the generator's mentions."""
 
 
 class Predictor:
@@ -94,7 +100,8 @@ class Predictor:
 
     @property
     def words_ahead(self) -> int:
-        return _WORDS_AHEAD["cpu" if self.model.encoder.device.type == "cpu" else "accelerator"]
+        is_cpu = self.model.encoder.device.type == "cpu"
+        return _WORDS_PER_WORKER * n_workers() if is_cpu else _WORDS_PER_ACCELERATOR
 
     @property
     def has_zero_head(self) -> bool:
@@ -160,26 +167,36 @@ class Predictor:
     def _decode(
         self, items: Sequence[_Item], limit: BatchLimit, singletons: bool, *, generate: bool
     ) -> list[Document]:
-        """The documents that these items finish. Encoding has no effects, so it can be retried."""
-        waiting = [item for item in items if item[1]]
-        encoded: list[tuple[Tensor, ...]] = []
+        """The documents that these items finish."""
         finished = []
-        for decoder, cut in items:
-            if not cut:
-                finished.append(decoder.finish(singletons=singletons))
-                continue
-            if not encoded:
-                encoded, proposals = limit.attempt(
-                    lambda size: self._encode(waiting[:size], generate=generate), len(waiting)
-                )
-                del waiting[: len(encoded)]
-            decoder.decode(cut[0], encoded.pop(0), proposals.get(cut[0]))
+        with self._encoding([item for item in items if item[1]], limit, generate) as batches:
+            encoded = chain.from_iterable(batches)
+            for decoder, cut in items:
+                if cut:
+                    decoder.decode(cut[0], *next(encoded))
+                else:
+                    finished.append(decoder.finish(singletons=singletons))
         return finished
 
-    def _encode(
-        self, items: Sequence[_Item], *, generate: bool
-    ) -> tuple[list[tuple[Tensor, ...]], dict[Segment, Proposal]]:
-        """For each item, every member's word vectors; and the generator's mentions."""
+    def _encoding(
+        self, items: Sequence[_Item], limit: BatchLimit, generate: bool
+    ) -> AbstractContextManager[Iterator[list[_Encoded]]]:
+        """Batch by batch, as they are asked for. Encoding has no effects, so it can be retried."""
+        encode = partial(self._encode, generate=generate)
+        if self.generator is None and all(isinstance(m.model, CpuModel) for m in self._members):
+            batches = cpu_batches(items, lambda item: int(item[1][0].piece_counts.sum()))
+            return map_on_cores(encode, batches)
+
+        def within_limit() -> Iterator[list[_Encoded]]:
+            waiting = list(items)
+            while waiting:
+                yield (batch := limit.attempt(lambda size: encode(waiting[:size]), len(waiting)))
+                del waiting[: len(batch)]
+
+        return nullcontext(within_limit())
+
+    @torch.no_grad()
+    def _encode(self, items: Sequence[_Item], *, generate: bool) -> list[_Encoded]:
         encoded = [
             member.model.encoder([cut[number] for _, cut in items])
             for number, member in enumerate(self._members)
@@ -188,7 +205,8 @@ class Predictor:
         if self.generator is not None and generate:
             texts = [(decoder.models[0].features, cut[0]) for decoder, cut in items]
             proposals = propose(self.generator, texts)
-        return list(zip(*encoded, strict=True)), proposals
+        by_item = zip(items, zip(*encoded, strict=True), strict=True)
+        return [(vectors, proposals.get(cut[0])) for (_, cut), vectors in by_item]
 
     def _chunks(self, decoders: Iterable[DocumentDecoder]) -> Iterator[list[_Item]]:
         budget = self.words_ahead

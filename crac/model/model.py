@@ -79,7 +79,7 @@ class CpuModel(BaseModel):
         files = Pretrained.encoder(config, shared.description.pin)
         if not can_run_on_cpu(files):
             return None
-        shapes = weight_shapes(files.layout, config.layers, kept_slices(config, files))
+        shapes = weight_shapes(files.layout, config, kept_slices(config, files))
         check_delta(folder / _ENCODER, shared.encoder, shapes)
         return cls(folder, shared, CpuEncoder(files, config, shared.encoder, dtype))
 

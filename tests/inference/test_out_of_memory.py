@@ -11,6 +11,7 @@ from crac.errors import CracError
 from crac.inference import predictor as predicting
 from crac.inference.predictor import Predictor
 from crac.model.memory import BatchLimit
+from crac.model.model import Model
 from crac.training.data.cache import TensorCache
 from crac.training.recipe import load_recipe
 from crac.workflows.evaluator import Evaluator
@@ -26,7 +27,8 @@ ADVICE = r"^the device 'cpu' is out of memory; free some, or choose a smaller mo
 
 @pytest.fixture(scope="module")
 def predictor(tiny_model):
-    return Predictor.load(tiny_model, device="cpu", precision="fp32")
+    """With the kind of model that a GPU gets."""
+    return Predictor(Model(tiny_model))
 
 
 def predict(predictor):

@@ -4,13 +4,13 @@ It computes what `Encoder` does, but opens without importing transformers, and r
 embeddings that the text uses.
 """
 
-import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 import torch
+from pydantic_core import from_json
 from safetensors import safe_open
 from torch import Tensor
 
@@ -27,11 +27,10 @@ from crac.model.encoder.transformer import weight_fingerprint
 from crac.model.features.columns import Ints
 from crac.model.features.pieces import Splitter
 from crac.model.features.subwords import LazyUnigram, Subwords
-from crac.model.features.windows import Segment
+from crac.model.features.windows import Segment, cpu_batches
 from crac.model.hardware import floating
 from crac.model.shapes import Shapes
 
-_PIECES_AT_ONCE = 512
 _SIZES = (
     *("vocab_size", "hidden_size", "intermediate_size", "num_hidden_layers"),
     *("num_attention_heads", "max_position_embeddings", "type_vocab_size"),
@@ -52,7 +51,7 @@ def can_run_on_cpu(files: Pretrained) -> bool:
     )
 
 
-def weight_shapes(layout: Layout, n_layers: int | None, kept: Slices | None = None) -> Shapes:
+def weight_shapes(layout: Layout, config: EncoderConfig, kept: Slices | None = None) -> Shapes:
     """Of the weights that are used, under the names that transformers gives."""
     width, inner = layout["hidden_size"], layout["intermediate_size"]
     shapes: dict[str, tuple[int, ...]] = {
@@ -69,7 +68,7 @@ def weight_shapes(layout: Layout, n_layers: int | None, kept: Slices | None = No
     }
     modules = {"embeddings.LayerNorm": (width,)} | {
         f"encoder.layer.{number}.{module}": shape
-        for number in range(n_layers or layout["num_hidden_layers"])
+        for number in range(n_layers_of(config, layout))
         for module, shape in in_layer.items()
     }
     for module, shape in modules.items():
@@ -132,7 +131,7 @@ class CpuEncoder:
         layout, self.pin = files.layout, files.pin
         prefix = family_of(layout["model_type"]).weights_prefix
         weights = _StoredWeights(files.folder / WEIGHTS, prefix, kept_slices(config, files), delta)
-        weights.check(weight_shapes(layout, config.layers))
+        weights.check(weight_shapes(layout, config))
         self.dtype, self.width = dtype, layout["hidden_size"]
         self.fingerprint = weight_fingerprint(
             weights.pretrained("encoder.layer.0.attention.self.query.weight")
@@ -161,7 +160,7 @@ class CpuEncoder:
 
     def __call__(self, segments: Sequence[Segment]) -> list[Tensor]:
         windows = [window for segment in segments for window in segment.windows]
-        hidden = (vectors for batch in _batches(windows) for vectors in self._encode(batch))
+        hidden = (own for batch in cpu_batches(windows, len) for own in self._encode(batch))
         return pool_segments(segments, hidden)
 
     def _encode(self, windows: list[Ints]) -> list[Tensor]:
@@ -175,20 +174,8 @@ def _subwords(files: Pretrained) -> Subwords:
     """A file that has passed a pin's checksum is known to be sound, and need not be built yet."""
     load = partial(files.tokenizer, files.layout["vocab_size"])
     if files.was_pinned:
-        description = json.loads((files.folder / TOKENIZER).read_bytes())
+        # It takes less than half the time of `json.loads`.
+        description = from_json((files.folder / TOKENIZER).read_bytes(), cache_strings=False)
         if LazyUnigram.fits(description):
             return LazyUnigram(description, load)
     return Subwords(load())
-
-
-def _batches(windows: list[Ints]) -> Iterator[list[Ints]]:
-    batch: list[Ints] = []
-    size = 0
-    for window in windows:
-        batch.append(window)
-        size += len(window)
-        if size >= _PIECES_AT_ONCE:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

@@ -1,12 +1,17 @@
 """Cutting a document into pieces of the encoder's size, at sentence ends where possible."""
 
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
 from crac.model.features.columns import Ints
+
+_T = TypeVar("_T")
+_PIECES_AT_ONCE = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +46,19 @@ def cut_segments(pieces: Ints, piece_counts: Ints, bounds: list[int], limit: int
         cuts = offsets[start:][[0, end - start] if fits else _even_cuts(counts, limit)]
         segments.append(Segment(start, end, [pieces[a:b] for a, b in pairwise(cuts)], counts))
     return segments
+
+
+def cpu_batches(items: Iterable[_T], n_pieces: Callable[[_T], int]) -> list[list[_T]]:
+    """In order. A CPU gains from a batch only on short windows."""
+    batches: list[list[_T]] = []
+    size = 0
+    for item in items:
+        size += n_pieces(item)
+        if not batches or size > _PIECES_AT_ONCE:
+            batches.append([])
+            size = n_pieces(item)
+        batches[-1].append(item)
+    return batches
 
 
 def _even_cuts(sizes: Ints, limit: int) -> list[int]:
