@@ -28,10 +28,7 @@ def build(encoder: str, device: str) -> Maverick:
 def main() -> None:
     encoder, device = sys.argv[1:]
     system = build(encoder, device)
-    stack = system.model.encoder.encoder
-    layers = stack.layer
     for request in map(json.loads, sys.stdin):
-        stack.layer = layers[: request["layers"]]
         start = time.perf_counter()
         with torch.no_grad(), torch.autocast(device, torch.bfloat16, enabled=request["bf16"]):
             for text, mentions in zip(request["texts"], request["mentions"], strict=True):

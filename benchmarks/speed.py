@@ -1,10 +1,13 @@
-"""Words per second of crac, of its bare encoder, and of maverick-coref, in alternating rounds.
+"""Words per second of crac's models and of maverick-coref, in alternating rounds.
 
     python -m venv peer && peer/bin/pip install maverick-coref==1.0.7 'transformers<5'
     python benchmarks/speed.py DATA --maverick peer/bin/python
 
 maverick-coref cannot pass its encoder's 512 positions, so every system gets documents cut to that.
-`--baseline` adds another checkout of crac, with its own bundled model.
+`--baseline` adds another checkout of crac, with its own bundled model. These settings make a
+processor with AVX-512 stand in for one with only AVX2, and so without bf16:
+
+    ATEN_CPU_CAPABILITY=avx2 ONEDNN_MAX_CPU_ISA=AVX2 MKL_ENABLE_INSTRUCTIONS=AVX2
 """
 
 import argparse
@@ -15,8 +18,10 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import torch
 from corpora import dev_documents, part, token_lists
@@ -26,8 +31,10 @@ from crac.inference.api.resolver import Resolver
 from crac.inference.predictor import Predictor
 from crac.model.features.columns import Col
 from crac.model.features.windows import plan_segments
+from crac.model.hardware import choose_precision
 
 MOST_SUBWORDS = 460  # maverick-coref adds speaker tokens, and splits punctuation less thriftily
+WARM_UP_ROUNDS = 2  # in which oneDNN compiles its kernels, and the whole tokenizer is built
 
 
 def short_documents(predictor: Predictor, data: Path, treebank: str, count: int) -> list[Document]:
@@ -52,67 +59,78 @@ def ask(peer: subprocess.Popen, **request: object) -> float:
     return float(peer.stdout.readline())
 
 
+def start(*command: str | Path, **options: Any) -> subprocess.Popen:
+    pipe = subprocess.PIPE
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, **options)
+
+
+def own_systems(
+    predictor: Predictor, documents: list[Document], treebank: str
+) -> tuple[Callable[[], float], Callable[[], float]]:
+    """End to end, and the bare encoder."""
+    model, resolver, texts = predictor.model, Resolver(predictor), [*map(token_lists, documents)]
+    segments = [segment for d in documents for segment in model.featurise(d).segments]
+    return (
+        partial(timed, lambda: list(resolver.predict_many(texts, treebank=treebank))),
+        partial(timed, lambda: model.encoder(segments)[-1].cpu()),
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--maverick", help="the Python of an environment with maverick-coref")
-    parser.add_argument("--maverick-encoder", help="by default the model's own")
+    parser.add_argument("--maverick-encoder", help="by default the first model's own")
     parser.add_argument("--baseline", type=Path, help="another checkout of crac")
-    parser.add_argument("--model")
+    parser.add_argument("--model", nargs="+", default=["default"])
     parser.add_argument("--device")
-    parser.add_argument("--precision", default="auto")
+    parser.add_argument("--precision", nargs="+", default=["auto"])
+    parser.add_argument("--bare", action="store_true", help="also time the encoders alone")
     parser.add_argument("--treebank", default="en_gum")
     parser.add_argument("--documents", type=int, default=12)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
+    if os.environ.get("ONEDNN_MAX_CPU_ISA") == "AVX2":  # torch would still ask the processor
+        torch.cpu._is_avx512_bf16_supported = torch.cpu._is_vnni_supported = lambda: False
 
-    predictor = Predictor.load(options.model, device=options.device, precision=options.precision)
-    model, resolver = predictor.model, Resolver(predictor)
-    documents = short_documents(predictor, options.data, options.treebank, options.documents)
-    texts = list(map(token_lists, documents))
-    segments = [segment for d in documents for segment in model.featurise(d).segments]
-    systems = {
-        "crac, end to end": partial(
-            timed, lambda: list(resolver.predict_many(texts, treebank=options.treebank))
-        ),
-        "crac, bare encoder": partial(timed, lambda: model.encoder(segments)[-1].cpu()),
+    predictors = {
+        f"{name} in {precision}": Predictor.load(name, device=options.device, precision=precision)
+        for name, precision in product(options.model, options.precision)
     }
+    first = next(iter(predictors.values()))
+    documents = short_documents(first, options.data, options.treebank, options.documents)
+    texts = list(map(token_lists, documents))
+    systems, peers = {}, {}
+    for name, predictor in predictors.items():
+        systems[name], bare = own_systems(predictor, documents, options.treebank)
+        for _ in range(WARM_UP_ROUNDS):
+            systems[name]()
+        if options.bare:
+            systems[f"{name}, bare encoder"] = bare
     if options.baseline:
-        other = subprocess.Popen(
-            [sys.executable, Path(__file__).with_name("checkout_peer.py"), options.precision],
-            env=os.environ | {"PYTHONPATH": str(options.baseline.resolve())},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        systems["the baseline"] = partial(ask, other, texts=texts, treebank=options.treebank)
-        systems["the baseline"]()  # warms up
+        script = Path(__file__).with_name("checkout_peer.py")
+        environment = os.environ | {"PYTHONPATH": str(options.baseline.resolve())}
+        other = start(sys.executable, script, options.precision[0], env=environment)
+        peers["the baseline"] = partial(ask, other, texts=texts, treebank=options.treebank)
+        peers["the baseline"]()  # warms up
     if options.maverick:
-        script = Path(__file__).with_name("maverick_peer.py")
-        encoder = options.maverick_encoder or model.config.encoder.name
-        peer = subprocess.Popen(
-            [options.maverick, script, encoder, str(model.encoder.device)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
+        script, device = Path(__file__).with_name("maverick_peer.py"), first.model.encoder.device
+        encoder = options.maverick_encoder or first.model.config.encoder.name
+        peer = start(options.maverick, script, encoder, str(device))
         gold = [[(m.start, m.end - 1) for e in d.entities for m in e.mentions] for d in documents]
-        for label, bf16, layers in [
-            ("as released (fp32)", False, None),
-            ("in bf16", True, None),
-            ("in bf16, on crac's layers only", True, model.config.encoder.layers),
-        ][: 2 if options.maverick_encoder else 3]:
-            systems[f"maverick-coref {label}"] = partial(
-                ask, peer, texts=texts, mentions=gold, bf16=bf16, layers=layers
-            )
+        maverick = partial(ask, peer, texts=texts, mentions=gold)
+        peers["maverick-coref in fp32"] = partial(maverick, bf16=False)
+        if choose_precision("auto", device) == "bf16":
+            peers["maverick-coref in bf16"] = partial(maverick, bf16=True)
 
-    systems["crac, end to end"]()  # warms up, and switches to the treebank's adapter
+    systems |= peers
     rounds = [{name: run() for name, run in systems.items()} for _ in range(options.rounds)]
     n_words = sum(len(document.words) for document in documents)
-    print(f"{n_words} words, {torch.get_num_threads()} threads, {model.encoder.dtype}")
+    print(f"{n_words} words, {torch.get_num_threads()} threads")
+    print("Words per second, and times those of:", ", ".join(peers) or "no peer")
     speeds = {name: n_words / median(r[name] for r in rounds) for name in systems}
     for name, speed in speeds.items():
-        print(f"{name:48}{speed:7.0f} words/s; crac: {speeds['crac, end to end'] / speed:.2f}x")
+        print(f"{name:32}{speed:7.0f}", *(f"{speed / speeds[peer]:6.2f}" for peer in peers))
 
 
 if __name__ == "__main__":
