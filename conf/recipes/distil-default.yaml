@@ -1,5 +1,5 @@
-# The last run of default-model. It prunes the model that --from names, distils the large model into
-# it on distillation.raw_text, and trains the adapters. Start one process on each of two cores.
+# The last two runs of default-model. It prunes the model that --from names, distils the large model
+# into it on distillation.raw_text, and trains the adapters. Start one process on each of two cores.
 version: 2
 seed: 1
 cache_gb: 0.5

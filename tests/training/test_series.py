@@ -58,7 +58,7 @@ def test_the_raw_text_goes_to_the_runs_with_a_teacher_or_else_to_all(two_runs):
     def texts(name):
         return [own.distillation.raw_text for own in load_series(name, ["distillation.raw_text=a"])]
 
-    assert texts("default-model") == [None, None, None, "a"]
+    assert texts("default-model") == [None, None, None, "a", "a"]
     assert texts(two_runs) == ["a", "a"]
 
 
