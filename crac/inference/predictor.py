@@ -100,8 +100,13 @@ class Predictor:
 
     @property
     def words_ahead(self) -> int:
-        is_cpu = self.model.encoder.device.type == "cpu"
-        return _WORDS_PER_WORKER * n_workers() if is_cpu else _WORDS_PER_ACCELERATOR
+        if self.model.encoder.device.type != "cpu":
+            return _WORDS_PER_ACCELERATOR
+        return _WORDS_PER_WORKER * (n_workers() if self._uses_workers else 1)
+
+    @property
+    def _uses_workers(self) -> bool:
+        return self.generator is None and all(isinstance(m.model, CpuModel) for m in self._members)
 
     @property
     def has_zero_head(self) -> bool:
@@ -183,17 +188,11 @@ class Predictor:
     ) -> AbstractContextManager[Iterator[list[_Encoded]]]:
         """Batch by batch, as they are asked for. Encoding has no effects, so it can be retried."""
         encode = partial(self._encode, generate=generate)
-        if self.generator is None and all(isinstance(m.model, CpuModel) for m in self._members):
-            batches = cpu_batches(items, lambda item: int(item[1][0].piece_counts.sum()))
-            return map_on_cores(encode, batches)
-
-        def within_limit() -> Iterator[list[_Encoded]]:
-            waiting = list(items)
-            while waiting:
-                yield (batch := limit.attempt(lambda size: encode(waiting[:size]), len(waiting)))
-                del waiting[: len(batch)]
-
-        return nullcontext(within_limit())
+        if not self._uses_workers:
+            return nullcontext(limit.map(encode, items))
+        # These batches hold about one window, so there is nothing to halve if memory runs out.
+        batches = cpu_batches(items, lambda item: int(item[1][0].piece_counts.sum()))
+        return map_on_cores(encode, batches)
 
     @torch.no_grad()
     def _encode(self, items: Sequence[_Item], *, generate: bool) -> list[_Encoded]:

@@ -1,7 +1,7 @@
 """When a GPU runs out of memory: trying again with less, or saying what to lower."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ from crac.errors import CracError
 logger = logging.getLogger(__name__)
 
 _T = TypeVar("_T")
+_Item = TypeVar("_Item")
 # Only torch's own allocator raises `OutOfMemoryError`. CUDA, cuBLAS and MPS say it in words.
 _SIGNS = ("out of memory", "_ALLOC_FAILED")
 
@@ -50,3 +51,12 @@ class BatchLimit:
             # Only here, past the handler, has the traceback let go of the failed attempt's tensors.
             size = self._most = (size + 1) // 2
             logger.warning("out of memory; going on with %s in batches of %d", self._items, size)
+
+    def map(
+        self, work: Callable[[Sequence[_Item]], list[_T]], items: Sequence[_Item]
+    ) -> Iterator[list[_T]]:
+        """Batch by batch, lazily. `work` gives a result for each item, and may be retried."""
+        waiting = list(items)
+        while waiting:
+            yield (batch := self.attempt(lambda size: work(waiting[:size]), len(waiting)))
+            del waiting[: len(batch)]
