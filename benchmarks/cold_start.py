@@ -3,10 +3,12 @@
     git worktree add ../baseline 2b75ba5
     python benchmarks/cold_start.py ../baseline [--model large]...
 
-The encoders are cached, and a first round, which is not counted, brings them into memory.
+The encoders are cached, and a first round, which is not counted, brings them into memory. It also
+leaves both checkouts their bytecode, as an installed package has it.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import time
@@ -29,6 +31,7 @@ def main() -> None:
     parser.add_argument("--model", action="append", default=["default"])
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     here = Path(__file__).parents[1]
     rounds = [
         [seconds(options.baseline), *(seconds(here, "--model", name) for name in options.model)]

@@ -64,16 +64,15 @@ def start(*command: str | Path, **options: Any) -> subprocess.Popen:
     return subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, **options)
 
 
-def own_systems(
-    predictor: Predictor, documents: list[Document], treebank: str
-) -> tuple[Callable[[], float], Callable[[], float]]:
-    """End to end, and the bare encoder."""
-    model, resolver, texts = predictor.model, Resolver(predictor), [*map(token_lists, documents)]
+def end_to_end(predictor: Predictor, texts: list[Any], treebank: str) -> Callable[[], float]:
+    resolver = Resolver(predictor)
+    return partial(timed, lambda: list(resolver.predict_many(texts, treebank=treebank)))
+
+
+def bare_encoder(predictor: Predictor, documents: list[Document]) -> Callable[[], float]:
+    model = predictor.model
     segments = [segment for d in documents for segment in model.featurise(d).segments]
-    return (
-        partial(timed, lambda: list(resolver.predict_many(texts, treebank=treebank))),
-        partial(timed, lambda: model.encoder(segments)[-1].cpu()),
-    )
+    return partial(timed, lambda: model.encoder(segments)[-1].cpu())
 
 
 def main() -> None:
@@ -102,11 +101,11 @@ def main() -> None:
     texts = list(map(token_lists, documents))
     systems, peers = {}, {}
     for name, predictor in predictors.items():
-        systems[name], bare = own_systems(predictor, documents, options.treebank)
+        systems[name] = end_to_end(predictor, texts, options.treebank)
         for _ in range(WARM_UP_ROUNDS):
             systems[name]()
         if options.bare:
-            systems[f"{name}, bare encoder"] = bare
+            systems[f"{name}, bare encoder"] = bare_encoder(predictor, documents)
     if options.baseline:
         script = Path(__file__).with_name("checkout_peer.py")
         environment = os.environ | {"PYTHONPATH": str(options.baseline.resolve())}
