@@ -1,5 +1,5 @@
 # Goes on with the joint stage of a model, which now also learns from the large model's reading of raw
-# text. Name the model with --from, and the text with distillation.raw_text. It is the fast model's last run.
+# text. Name the model with --from, and the text with distillation.raw_text. fast-model ends with it.
 version: 2
 stages: [joint]
 seed: 1
