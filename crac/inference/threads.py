@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from threading import Thread
+from threading import Barrier, Thread
 from typing import TypeVar
 
 import torch
@@ -36,10 +36,14 @@ def map_on_cores(
         yield map(work, batches)
         return
     pool = ThreadPoolExecutor(count, initializer=lambda: _set_own(n_threads // count, n_threads))
+    all_started = Barrier(count)
     try:
+        # A thread that the caller started while a worker set its number would get that number.
+        list(pool.map(lambda _: all_started.wait(), range(count)))
         _set_own(1, n_threads)
         yield pool.map(work, batches)
     finally:
+        all_started.abort()  # An interrupt may have left some waiting.
         pool.shutdown(cancel_futures=True)
         torch.set_num_threads(n_threads)
 

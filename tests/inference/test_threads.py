@@ -1,4 +1,5 @@
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
@@ -7,6 +8,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from crac.inference import threads
 from crac.inference.predictor import Predictor
 from crac.inference.threads import map_on_cores
 from crac.model.encoder.cpu import CpuEncoder
@@ -37,6 +39,21 @@ def test_workers_share_the_threads_and_other_threads_keep_theirs(n_threads, each
         assert torch.get_num_threads() == 1
         assert threads_of_a_new_thread() == n_threads
     assert torch.get_num_threads() == threads_of_a_new_thread() == n_threads
+
+
+def test_every_worker_is_set_up_before_the_caller_goes_on(monkeypatch):
+    torch.set_num_threads(8)
+    set_own, finished = threads._set_own, []
+
+    def late(*numbers):
+        if threading.current_thread() is not threading.main_thread():
+            time.sleep(0.02)
+        set_own(*numbers)
+        finished.append(threading.current_thread())
+
+    monkeypatch.setattr(threads, "_set_own", late)
+    with map_on_cores(abs, range(16)):
+        assert len(set(finished) - {threading.current_thread()}) == 8
 
 
 def test_a_few_batches_get_all_threads_each():
