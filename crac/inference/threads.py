@@ -38,7 +38,7 @@ def map_on_cores(
     pool = ThreadPoolExecutor(count, initializer=lambda: _set_own(n_threads // count, n_threads))
     all_started = Barrier(count)
     try:
-        # A thread that the caller started while a worker set its number would get that number.
+        # Wait for all workers: a thread that starts while one sets its number gets that number.
         list(pool.map(lambda _: all_started.wait(), range(count)))
         _set_own(1, n_threads)
         yield pool.map(work, batches)

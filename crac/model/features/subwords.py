@@ -80,7 +80,7 @@ class LazyUnigram(Subwords):
             for start in range(len(word))
             for end in range(start + 1, min(start + self._longest, len(word)) + 1)
         }
-        # Scanning the subwords takes a tenth of the time of building a dictionary of them.
+        # Scanning the subwords takes a third of the time of building a dictionary of them.
         used = compress(count(), map(parts.__contains__, self._subwords))
         numbers = list(dict.fromkeys([*self._always, *used]))
         encodings = self._with_only(numbers).encode_batch(texts, add_special_tokens=False)
