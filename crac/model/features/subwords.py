@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import compress, count
 from operator import itemgetter
 from typing import Any
 
@@ -41,10 +40,10 @@ class LazyUnigram(Subwords):
         self._load, self._n_texts, self._n_calls = load, 0, 0
         self.special = {token["content"]: token["id"] for token in description["added_tokens"]}
         self._vocabulary = description["model"]["vocab"]  # each subword with its score
-        self._subwords = [entry[0] for entry in self._vocabulary]
-        self._longest = max(map(len, self._subwords))
+        self._numbers = {entry[0]: number for number, entry in enumerate(self._vocabulary)}
+        self._longest = max(map(len, self._numbers))
         # The score of an unknown character follows from the lowest one.
-        rarest = self._subwords.index(min(self._vocabulary, key=itemgetter(1))[0])
+        rarest = self._numbers[min(self._vocabulary, key=itemgetter(1))[0]]
         self._always = (description["model"]["unk_id"], rarest)
         unused: dict[str, Any] = {"added_tokens": [], "padding": None, "truncation": None}
         self._description = description | unused
@@ -80,8 +79,7 @@ class LazyUnigram(Subwords):
             for start in range(len(word))
             for end in range(start + 1, min(start + self._longest, len(word)) + 1)
         }
-        # Scanning the subwords takes a third of the time of building a dictionary of them.
-        used = compress(count(), map(parts.__contains__, self._subwords))
+        used = sorted(self._numbers[part] for part in parts if part in self._numbers)
         numbers = list(dict.fromkeys([*self._always, *used]))
         encodings = self._with_only(numbers).encode_batch(texts, add_special_tokens=False)
         return [[numbers[place] for place in encoding.ids] for encoding in encodings]
