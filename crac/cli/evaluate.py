@@ -9,6 +9,7 @@ import typer
 from crac.cli import console
 from crac.cli import scoring_options as options
 from crac.cli.formats import Language
+from crac.cli.precision import Precision
 from crac.cli.zeros import ZerosChoice, ZerosOption
 from crac.errors import CracError
 
@@ -56,7 +57,7 @@ def evaluate(
         typer.Option("--from", help="The format of stdin and of files whose suffix does not say."),
     ] = None,
     device: Annotated[str | None, typer.Option(help="Such as cpu or cuda:0.")] = None,
-    precision: Annotated[str, typer.Option(help="The number format to compute in.")] = "auto",
+    precision: Precision = "auto",
     samples: Annotated[int, typer.Option(min=100, max=1_000_000, help="Resamples.")] = 10_000,
     seed: Annotated[int, typer.Option(min=0, help="Of the resampling.")] = 0,
     as_json: options.Json = False,

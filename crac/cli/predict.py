@@ -9,6 +9,7 @@ import typer
 
 from crac.cli.console import err, out
 from crac.cli.formats import From, InputPaths, Language, Output, To
+from crac.cli.precision import Precision
 from crac.cli.zeros import ZerosChoice, ZerosOption
 from crac.corpus.formats.table import FORMATS
 from crac.errors import CracError
@@ -68,7 +69,7 @@ def predict(
         bool, typer.Option("--view", help="Show the entities in colour, as for text in a terminal.")
     ] = False,
     device: Annotated[str | None, typer.Option(help="Such as cpu or cuda:0.")] = None,
-    precision: Annotated[str, typer.Option(help="The number format to compute in.")] = "auto",
+    precision: Precision = "auto",
 ) -> None:
     """Resolve coreference in plain text, Markdown, CoNLL-U, CoNLL-2012 or JSON Lines.
 

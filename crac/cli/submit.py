@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from crac.cli import console
+from crac.cli.precision import Precision
 from crac.cli.zeros import ZerosChoice, ZerosOption
 from crac.resources import EXAMPLES
 
@@ -45,7 +46,7 @@ def submit(
     ] = None,
     out: Annotated[Path, typer.Option(help="Folder for submission.zip.")] = Path("runs/submission"),
     device: Annotated[str | None, typer.Option(help="Where to predict: cpu, cuda, ...")] = None,
-    precision: Annotated[str, typer.Option(help="The number format to compute in.")] = "auto",
+    precision: Precision = "auto",
     singletons: Annotated[bool, typer.Option(help="Write entities of one mention.")] = True,
     zeros: ZerosOption = ZerosChoice.auto,
 ) -> None:
