@@ -50,17 +50,22 @@ def cpu_has_avx2() -> bool:
     return torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 
 
-def _has_onednn(dtype: torch.dtype) -> bool:
-    """Whether oneDNN can multiply in `dtype` here.
+def _cpu_has_avx512() -> bool:
+    return torch.backends.cpu.get_cpu_capability() == "AVX512"
 
-    torch itself multiplies fp32 with MKL, which takes twice as long on AMD's processors.
+
+def _uses_onednn(dtype: torch.dtype) -> bool:
+    """Whether oneDNN can multiply in `dtype` here, and is the better choice.
+
+    torch itself multiplies fp32 with MKL. That takes twice as long on AMD's processors with
+    AVX-512, but is faster on those without.
     """
     if dtype == torch.int8:
         needed = ("qlinear_prepack", "qlinear_pointwise")
         return cpu_has_avx2() and all(hasattr(torch.ops.onednn, name) for name in needed)
     needed = ("_reorder_linear_weight", "_linear_pointwise")
-    is_native = cpu_has_bf16() if dtype == torch.bfloat16 else dtype == torch.float32
-    return is_native and cpu_has_avx2() and all(hasattr(torch.ops.mkldnn, n) for n in needed)
+    is_fast = {torch.bfloat16: cpu_has_bf16(), torch.float32: _cpu_has_avx512()}.get(dtype, False)
+    return is_fast and cpu_has_avx2() and all(hasattr(torch.ops.mkldnn, n) for n in needed)
 
 
 def activation_dtype(dtype: torch.dtype) -> torch.dtype:
@@ -94,11 +99,11 @@ def frozen_linear(
 
 def _packed(weight: Tensor, bias: Tensor, dtype: torch.dtype, outliers: Tensor | None) -> LinearMap:
     """The weight is laid out once, here. `linear` would lay it out again in every call."""
-    if dtype == torch.int8 and _has_onednn(dtype):
+    if dtype == torch.int8 and _uses_onednn(dtype):
         return _int8_linear(weight, bias.to(activation_dtype(dtype)), outliers)
     dtype = activation_dtype(dtype)
     weight, bias = weight.to(dtype), bias.to(dtype)
-    if not _has_onednn(dtype):
+    if not _uses_onednn(dtype):
         return partial(linear, weight=weight, bias=bias)
     packed = torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS)
     return lambda rows: _onednn_linear(rows, packed, bias)
@@ -157,9 +162,9 @@ class _FrozenProduct(torch.autograd.Function):
 
 
 def fast_linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """`linear`, for weights that train. On a CPU, oneDNN gets the large products in fp32."""
+    """`linear`, for weights that train. With AVX-512, oneDNN gets the large products in fp32."""
     is_large = input.numel() * len(weight) >= _FEWEST_PRODUCTS
-    if is_large and input.is_cpu and input.dtype == torch.float32 and _has_onednn(input.dtype):
+    if is_large and input.is_cpu and input.dtype == torch.float32 and _uses_onednn(input.dtype):
         rows = input.flatten(0, -2)
         product = _Product.apply(pad_rows(rows), weight, bias)
         return product[: len(rows)].unflatten(0, input.shape[:-1])

@@ -16,6 +16,11 @@ def processor(request, monkeypatch):
     if request.param != "this processor":
         for name in ("_is_avx512_bf16_supported", "_is_vnni_supported"):
             monkeypatch.setattr(torch.cpu, name, lambda: False, raising=False)
+        set_capability(monkeypatch, "AVX2")
+
+
+def set_capability(monkeypatch, name):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: name)
 
 
 def int8_linear(weight, bias, outliers=None, **options):
@@ -80,6 +85,7 @@ def test_a_gradient_passes_back_as_in_fp32(shape):
 @pytest.mark.parametrize("bias", [True, False])
 def test_a_trained_layer_has_the_outputs_and_gradients_of_torchs(monkeypatch, bias):
     monkeypatch.setattr(kernels, "_FEWEST_PRODUCTS", 0)
+    set_capability(monkeypatch, "AVX512")  # oneDNN itself asks the real processor
     torch.manual_seed(0)
     layer, pull = kernels.Linear(24, 40, bias=bias), torch.randn(3, 7, 40)
     rows = torch.randn(3, 7, 24, requires_grad=True)
@@ -88,6 +94,23 @@ def test_a_trained_layer_has_the_outputs_and_gradients_of_torchs(monkeypatch, bi
         for output in (layer(rows), linear(rows, layer.weight, layer.bias))
     )
     assert all(torch.allclose(a, b, atol=1e-4) for a, b in zip(ours, exact, strict=True))
+
+
+@pytest.mark.parametrize(("capability", "n_by_onednn"), [("AVX2", 0), ("AVX512", 2)])
+def test_fp32_goes_to_onednn_only_with_avx512(operands, monkeypatch, capability, n_by_onednn):
+    calls, onednn_linear = [], kernels._onednn_linear
+
+    def counted(*arguments):
+        calls.append(arguments)
+        return onednn_linear(*arguments)
+
+    monkeypatch.setattr(kernels, "_onednn_linear", counted)
+    monkeypatch.setattr(kernels, "_FEWEST_PRODUCTS", 0)
+    set_capability(monkeypatch, capability)
+    rows, weight, bias = operands
+    for found in frozen_linear(weight, bias, torch.float32)(rows), kernels.fast_linear(*operands):
+        assert torch.allclose(found, linear(*operands), atol=1e-4)
+    assert len(calls) == n_by_onednn
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16, torch.int8])
