@@ -4,10 +4,7 @@
     python benchmarks/speed.py DATA --maverick peer/bin/python
 
 maverick-coref cannot pass its encoder's 512 positions, so every system gets documents cut to that.
-`--baseline` adds another checkout of crac, with its own bundled model. These settings make a
-processor with AVX-512 stand in for one with only AVX2, and so without bf16:
-
-    ATEN_CPU_CAPABILITY=avx2 ONEDNN_MAX_CPU_ISA=AVX2 MKL_ENABLE_INSTRUCTIONS=AVX2
+`--baseline` adds another checkout of crac, with its own bundled model.
 """
 
 import argparse
@@ -89,8 +86,6 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=12)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    if os.environ.get("ONEDNN_MAX_CPU_ISA") == "AVX2":  # torch would still ask the processor
-        torch.cpu._is_avx512_bf16_supported = torch.cpu._is_vnni_supported = lambda: False
 
     predictors = {
         f"{name} in {precision}": Predictor.load(name, device=options.device, precision=precision)
