@@ -2,7 +2,7 @@
 
     python benchmarks/accuracy.py DATA [--model MODEL] [--precision int8] [--no-syntax]
 
-`--skip` names the treebanks to leave out; by default, those outside the mean of nine.
+It scores the nine treebanks of the published mean or, with `--skip`, all that are not named there.
 A treebank whose gold heads are placeholders is scored by exact match. The last lines give
 the precision and recall of links, and the calibration error of the confidences. That error leaves
 out the first 2,500 words of each dev set, on which a recipe fits the confidences.
@@ -13,10 +13,9 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from corpora import OUTSIDE_THE_NINE, as_responses, dev_documents, match_for
+from corpora import as_responses, dev_documents, match_for, treebanks_to_score
 
 from crac.corpus.document import Document, Word
-from crac.corpus.files.treebanks import find_treebanks
 from crac.inference.predictor import Predictor
 from crac.model.sharing.history import record_scores
 from crac.model.sharing.runs import score_of
@@ -65,16 +64,17 @@ def main() -> None:
     parser.add_argument("--model")
     parser.add_argument("--precision", default="fp32")
     parser.add_argument("--no-syntax", action="store_true")
-    parser.add_argument("--skip", nargs="*", default=OUTSIDE_THE_NINE)
+    parser.add_argument("--skip", nargs="*", help="score all but these, not the nine")
     parser.add_argument("--threshold", type=float)
     parser.add_argument("--errors", action="store_true", help="where each treebank loses links")
     parser.add_argument("--record", action="store_true", help="into the model's provenance.json")
     options = parser.parse_args()
     if options.record and (options.no_syntax or options.threshold is not None):
         parser.error("--record goes with neither --no-syntax nor --threshold")
+    names = treebanks_to_score(options.data, options.skip)
     predictor, counts = Predictor.load(options.model, precision=options.precision), {}
     links, judged = LinkAccuracy(), []
-    for name in sorted({*find_treebanks(options.data, split="dev")} - {*options.skip}):
+    for name in names:
         keys = dev_documents(options.data, name)
         inputs = map(without_syntax, keys) if options.no_syntax else keys
         found = predictor.predict(inputs, predictor.route(name), threshold=options.threshold)
@@ -94,7 +94,7 @@ def main() -> None:
             if words_before >= FITTED_WORDS:
                 judged += decisions(key, response, match=match)
             words_before += len(key.words)
-    show("mean", mean_interval(counts))
+    show(f"mean of {len(counts)}", mean_interval(counts))
     print(f"links: precision {links.precision:.1f}, recall {links.recall:.1f}")
     if judged:
         print(f"calibration error: {100 * calibration_error(judged):.1f} on {len(judged)} mentions")

@@ -14,7 +14,7 @@ from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from corpora import OUTSIDE_THE_NINE, as_responses, match_for
+from corpora import as_responses, match_for, treebanks_to_score
 
 from crac.corpus.document import Document
 from crac.corpus.files.treebanks import find_treebanks, read_all
@@ -59,10 +59,10 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", action="append")
     parser.add_argument("--precision", default="auto")
-    parser.add_argument("--skip", nargs="*", default=OUTSIDE_THE_NINE)
+    parser.add_argument("--skip", nargs="*", help="score all but these, not the nine")
     options = parser.parse_args()
     models, files = options.model or [None], find_treebanks(options.data)
-    names = sorted({name for name, own in files.items() if own.dev} - {*options.skip})
+    names = treebanks_to_score(options.data, options.skip)
     dev = {name: read_all(files[name].dev) for name in names}
     print(" ".join(names))
     with TemporaryDirectory() as shared:

@@ -1,5 +1,6 @@
 """Real documents for the benchmarks."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +9,27 @@ from crac.corpus.document import Document, Entity, Mention, Word
 from crac.corpus.files.treebanks import find_treebanks, read_all
 from crac.corpus.heads import has_placeholder_heads
 
-OUTSIDE_THE_NINE = ("cs_faust", "de_parcorfull", "fr_ancor")
+NINE = (
+    "de_potsdamcc",
+    "en_gum",
+    "en_parcorfull",
+    "es_ancora",
+    "fr_democrat",
+    "hu_korkor",
+    "no_bokmaalnarc",
+    "no_nynorsknarc",
+    "ru_rucor",
+)
+
+
+def treebanks_to_score(data: Path, skip: Sequence[str] | None) -> list[str]:
+    """The nine of the published mean or, given any `skip`, every dev set that it does not name."""
+    found = find_treebanks(data, split="dev")
+    if skip is not None:
+        return sorted({*found} - {*skip})
+    if missing := [name for name in NINE if name not in found]:
+        sys.exit(f"{data} has no dev set of {', '.join(missing)}; --skip scores those that it has")
+    return list(NINE)
 
 
 def dev_documents(data: Path, treebank: str) -> list[Document]:
