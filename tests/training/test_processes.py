@@ -30,7 +30,9 @@ def found(tmp_path_factory):
         for rank in "01"
     ]
     try:
-        return [json.loads(p.communicate(timeout=600)[0].splitlines()[-1]) for p in processes]
+        printed = [process.communicate(timeout=600)[0] for process in processes]
+        assert [process.returncode for process in processes] == [0, 0]
+        return [json.loads(output.splitlines()[-1]) for output in printed]
     finally:
         for process in processes:
             process.kill()

@@ -82,7 +82,7 @@ def test_a_stopped_series_goes_on_after_its_finished_runs(
 def test_two_processes_train_a_series(tmp_path, two_runs, tiny_encoder, tiny_data):
     out = tmp_path / "run"
     command = ["train", two_runs, "--data", tiny_data, "--out", out, "--treebank", "en_gum"]
-    launch_two_processes("-m", "crac", *command, *tiny.overrides(tiny_encoder))
+    launch_two_processes(*command, *tiny.overrides(tiny_encoder))
     assert (out / "treebanks/en_gum").is_dir() and len(provenance_of(out).trainings) == 2
     for folder in (out / "earlier/1", out):
         assert json.loads((folder / "run.json").read_text())["processes"] == 2

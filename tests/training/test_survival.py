@@ -92,14 +92,15 @@ def test_muon_goes_on_with_its_momentum(go, tmp_path):
 
 def command(encoder, data, out, *more):
     arguments = ["train", "cpu", "--data", data, "--out", out, "--treebank", "en_gum"]
-    return ["-m", "crac", *arguments, *tiny.overrides(encoder), *SETTINGS, *more]
+    return [*arguments, *tiny.overrides(encoder), *SETTINGS, *more]
 
 
 def launch_two_processes(*arguments):
+    """Run crac under torchrun."""
     launch = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--rdzv-backend=c10d"]
     launch += ["--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
     subprocess.run(
-        [sys.executable, *launch, *arguments],
+        [sys.executable, *launch, Path(__file__).with_name("checked_exit.py"), *arguments],
         check=True,
         env=os.environ | {"GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"},
     )
@@ -108,7 +109,8 @@ def launch_two_processes(*arguments):
 def test_a_killed_run_holds_its_folder_until_then_and_resumes(
     go, unbroken, tmp_path, tiny_encoder, tiny_data
 ):
-    with subprocess.Popen([sys.executable, *command(tiny_encoder, tiny_data, tmp_path)]) as process:
+    arguments = command(tiny_encoder, tiny_data, tmp_path)
+    with subprocess.Popen([sys.executable, "-m", "crac", *arguments]) as process:
         while not (tmp_path / "checkpoints/joint.safetensors").exists():
             assert process.poll() is None
             time.sleep(0.005)

@@ -50,7 +50,6 @@ def main(folder, rank):
     full = Full(folder / "full", distributed)
     found["memory"] = [outcome(full.run), full.sizes]
     print(json.dumps(found))
-    torch.distributed.destroy_process_group()
 
 
 if __name__ == "__main__":

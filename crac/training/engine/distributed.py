@@ -1,11 +1,16 @@
 """The processes that train together: usually one, more under torchrun or `accelerate launch`."""
 
+import atexit
+import gc
 import os
 from collections.abc import Callable
 from datetime import timedelta
 from typing import TypeVar
 
 import torch
+
+# Its default arguments would keep alive a process group that is older than the import.
+import torch.distributed.nn
 from accelerate import PartialState
 from accelerate.utils import gather_object
 from torch import Tensor
@@ -28,7 +33,10 @@ class Distributed:
             device = "cpu"
         wanted = named_device(device)
         _check_for_several_processes(wanted)
+        had_group = torch.distributed.is_initialized()
         state = PartialState(cpu=wanted.type == "cpu", timeout=LONGEST_WAIT)
+        if not had_group and torch.distributed.is_initialized():
+            atexit.register(_end_process_group)
         self.rank: int = state.process_index
         self.size: int = state.num_processes
         self.is_main_process = self.rank == 0
@@ -67,6 +75,16 @@ class Distributed:
             raise
         for failure in self.gather(list[str]()):
             raise CracError(failure)
+
+
+def _end_process_group() -> None:
+    """Join gloo's threads: one that frees a tensor while Python shuts down aborts the process.
+
+    NCCL's group is left alone, since destroying it can hang when only one process has failed.
+    """
+    if torch.distributed.is_initialized() and torch.distributed.get_backend() == "gloo":
+        gc.collect()  # A DDP module in a reference cycle would still hold the group.
+        torch.distributed.destroy_process_group()
 
 
 def _check_for_several_processes(device: torch.device) -> None:
