@@ -6,15 +6,20 @@ Such a thread aborts the process only now and then, so waiting for the abort wou
 import atexit
 import os
 import runpy
+import time
+from contextlib import suppress
 from pathlib import Path
 
 
 @atexit.register  # The first to be registered is the last to run.
 def check():
-    names = [file.read_text().strip() for file in Path("/proc/self/task").glob("*/comm")]
-    if left := [name for name in names if "gloo" in name]:
-        print("Still running:", *left, flush=True)
-        os._exit(1)
+    for _ in range(100):  # Linux may list a thread for a moment after it is joined.
+        with suppress(OSError):  # One ended while they were read.
+            if not any("gloo" in f.read_text() for f in Path("/proc/self/task").glob("*/comm")):
+                return
+        time.sleep(0.1)
+    print("A thread of gloo's is still running.", flush=True)
+    os._exit(1)
 
 
 runpy.run_module("crac", run_name="__main__")
